@@ -1,0 +1,1 @@
+"""From an architect's drawing to a checked network, a simulation and a video."""

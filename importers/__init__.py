@@ -1,0 +1,1 @@
+"""Reads DXF and SVG drawings and turns them into layouts."""

@@ -1,0 +1,1 @@
+"""Layouts, models and the simulator. Knows no drawing format and no plotting."""

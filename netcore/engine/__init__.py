@@ -1,0 +1,1 @@
+"""One run of a model. Typed and free of pydantic, so that mypyc can compile it."""

@@ -1,0 +1,1 @@
+"""The plan as a network: nodes, segments, findings and routes."""

@@ -1,0 +1,1 @@
+"""What users write: blocks, pools, expressions and units. Frozen and validated."""

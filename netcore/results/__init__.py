@@ -1,0 +1,1 @@
+"""What runs give back: estimates of metrics, and traces to draw from."""
