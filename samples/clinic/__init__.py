@@ -1,0 +1,1 @@
+"""An outpatient clinic: its drawings, the script that draws them, and a model."""

@@ -1,0 +1,122 @@
+"""The building laid out as a drawing sheet, layer by layer."""
+
+from itertools import pairwise
+
+import shapely
+
+from . import blocks
+from .building import (
+    DEPTH,
+    EXAMS,
+    FURNITURE,
+    INNER_OPENINGS,
+    LENGTH,
+    OUTER_OPENINGS,
+    PARTITION,
+    ROOMS,
+    Opening,
+    Room,
+)
+from .marks import Dimension, Insert, Label, Layer, Line, Mark, Solid, rectangle
+
+EXTENTS = (-2_800, -3_700, LENGTH + 1_000, DEPTH + 2_800)
+"""West, south, east and north."""
+
+PATH_REACH = 600
+"""Millimetres that a path runs into each node, so that people keep clear of the walls."""
+
+
+def layers() -> list[Layer]:
+    """In painting order."""
+    openings = INNER_OPENINGS + OUTER_OPENINGS
+    walls = _walls(openings)
+    outlines = tuple(Line(ring, closed=True) for wall in walls for ring in wall.rings)
+    doors = tuple(_door(gap) for gap in openings if gap.kind not in ("bare", "window"))
+    windows = tuple(_window(gap) for gap in openings if gap.kind == "window")
+    return [
+        Layer("A-WALL-PATT", "#8c929b", 0, walls),
+        Layer("A-WALL", "#2b2f36", 0.35, outlines),
+        Layer("A-GLAZ", "#4a86b8", 0.18, windows),
+        Layer("A-DOOR", "#7a5c3a", 0.18, doors),
+        Layer("A-FURN", "#8c929b", 0.13, tuple(FURNITURE)),
+        Layer("A-AREA-IDEN", "#2b2f36", 0.18, tuple(map(_room_label, ROOMS))),
+        Layer("A-ANNO-DIMS", "#5d6470", 0.13, _dimensions()),
+        Layer("A-ANNO-SYMB", "#2b2f36", 0.18, _north_arrow() + _scale_bar()),
+        Layer("A-ANNO-TTLB", "#2b2f36", 0.25, _title_block()),
+        Layer("NETWORK-NODES", "#1a9e8f", 0.18, tuple(map(_node, ROOMS))),
+        Layer("NETWORK-PATHS", "#e0632b", 0.5, tuple(map(_path, INNER_OPENINGS))),
+    ]
+
+
+def _walls(openings: list[Opening]) -> tuple[Solid, ...]:
+    """Whatever of the footprint is neither a room nor an opening."""
+    floors = [shapely.Polygon(_node(room).points) for room in ROOMS]
+    gaps = [_gap(opening) for opening in openings if opening.wall]
+    masonry = shapely.box(0, 0, LENGTH, DEPTH).difference(shapely.union_all(floors + gaps))
+    return tuple(
+        Solid(tuple(tuple((x, y) for x, y in ring.coords[:-1]) for ring in shapely.get_rings(part)))
+        for part in shapely.get_parts(masonry.simplify(0).normalize())
+    )
+
+
+def _gap(opening: Opening) -> shapely.Polygon:
+    spot, half = opening.spot, opening.width / 2
+    return shapely.box(*spot.point(0, -half), *spot.point(-opening.wall, half))
+
+
+def _door(opening: Opening) -> Insert:
+    block = blocks.double_door if opening.kind == "double" else blocks.single_door
+    return opening.spot.insert(block(opening.width), mirrored=opening.kind == "right")
+
+
+def _window(opening: Opening) -> Insert:
+    return opening.spot.insert(blocks.window(opening.width, opening.wall))
+
+
+def _node(room: Room) -> Line:
+    return rectangle(room.west, room.south, room.east, room.north, room.name)
+
+
+def _path(opening: Opening) -> Line:
+    return Line((opening.spot.point(-opening.wall - PATH_REACH), opening.spot.point(PATH_REACH)))
+
+
+def _room_label(room: Room) -> Label:
+    width, depth = room.east - room.west, room.north - room.south
+    lines = (room.name, f"{width * depth / 1e6:.1f} m²")
+    centre = (room.west + width / 2, room.south + depth / 2)
+    return Label(lines, centre, height=220, rotation=90 if depth > 2 * width else 0)
+
+
+def _dimensions() -> tuple[Mark, ...]:
+    bays = [0, *(room.west - PARTITION / 2 for room in EXAMS), LENGTH]
+    return (
+        *(Dimension((west, DEPTH), (east, DEPTH), 1_000) for west, east in pairwise(bays)),
+        Dimension((0, DEPTH), (LENGTH, DEPTH), 1_800),
+        Dimension((0, 0), (0, DEPTH), 1_500),
+    )
+
+
+def _north_arrow() -> tuple[Mark, ...]:
+    return Insert(blocks.NORTH, (14_000, -2_300)), Label(("N",), (14_000, -1_400), 260)
+
+
+def _scale_bar() -> tuple[Mark, ...]:
+    y = -2_400
+    ticks = {0: "0", 1_000: "1", 2_000: "2", 5_000: "5", 10_000: "10 m"}
+    return (
+        Line(((0, y), (10_000, y)), name="scale 10 m"),
+        *(Line(((x, y), (x, y + 200))) for x in ticks),
+        *(Label((text,), (x, y + 480), 200) for x, text in ticks.items()),
+    )
+
+
+def _title_block() -> tuple[Mark, ...]:
+    west, divide, south, north = 23_500, 32_000, -3_000, -1_200
+    return (
+        rectangle(west, south, LENGTH, north),
+        Line(((divide, south), (divide, north))),
+        Label(("OUTPATIENT CLINIC",), ((west + divide) / 2, -1_800), 380),
+        Label(("Ground floor plan, dimensions in mm",), ((west + divide) / 2, -2_520), 220),
+        Label(("Sheet A-101", "1:100 at A2"), ((divide + LENGTH) / 2, -2_100), 240),
+    )
