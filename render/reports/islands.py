@@ -1,0 +1,80 @@
+"""The connected parts of a network, each with a colour of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+from shapely import Polygon, orient_polygons
+from shapely.plotting import patch_from_polygon
+
+from netcore.layout.layout import Layout
+from netcore.layout.network import Node, Segment
+from netcore.names import natural_order
+
+from .. import colours
+
+TINT = 0.4
+
+
+@dataclass(frozen=True)
+class Island:
+    nodes: list[Node]
+    """Those named in the drawing first."""
+    segments: list[Segment]
+    colour: str
+
+
+def islands_of(layout: Layout) -> list[Island]:
+    """The one with most rooms comes first, and keeps the ordinary colour of a floor."""
+    nodes = {node.name: node for node in layout.nodes}
+    graph: nx.Graph[str] = nx.Graph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from((segment.start, segment.end) for segment in layout.segments)
+    parts = [
+        sorted((nodes[name] for name in part), key=_listing_order)
+        for part in nx.connected_components(graph)
+    ]
+    parts.sort(key=lambda part: (-sum(node.kind != "junction" for node in part), -len(part)))
+    islands = [Island(part, [], _colour(rank)) for rank, part in enumerate(parts)]
+    home = {node.name: island for island in islands for node in island.nodes}
+    for segment in layout.segments:
+        home[segment.start].segments.append(segment)
+    return islands
+
+
+def tint_islands(axes: Axes, islands: Sequence[Island]) -> None:
+    """Colour the floors and segments of all but the first, beneath the drawing's lines."""
+    floors = [
+        (node.shape, island.colour)
+        for island in islands[1:]
+        for node in island.nodes
+        if isinstance(node.shape, Polygon)
+    ]
+    ways = [(s.points, island.colour) for island in islands[1:] for s in island.segments]
+    areas = PathCollection(
+        [patch_from_polygon(orient_polygons(shape)).get_path() for shape, _ in floors],
+        facecolors=[colour for _, colour in floors],
+        edgecolors="none",
+        zorder=1.5,
+    )
+    lines = LineCollection(
+        [points for points, _ in ways],
+        colors=[colour for _, colour in ways],
+        linewidths=5,
+        capstyle="round",
+        zorder=1.5,
+    )
+    axes.add_collection(areas, autolim=False)
+    axes.add_collection(lines, autolim=False)
+
+
+def _listing_order(node: Node) -> tuple[bool, list[tuple[int, str]], str]:
+    return (not node.named, natural_order(node.name), node.name)
+
+
+def _colour(rank: int) -> str:
+    if not rank:
+        return colours.ROOM
+    return f"#{bytes(colours.paler(colours.group_colour(rank), TINT)).hex()}"

@@ -1,0 +1,91 @@
+"""A plan as an image inside a page, and where a point of the plan falls on that image."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image
+
+from netcore.layout.drawing import Point
+from netcore.layout.layout import Layout
+
+from ..plan import LEAST_MARGIN, Region, blank_axes, draw_plan, plan_bounds
+from .islands import Island, tint_islands
+
+WIDTH = 1200
+"""Points across the image: about its size on a screen before zooming."""
+LEAST_HEIGHT, MOST_HEIGHT = 300, 960
+NAME_SIZE = 14
+MOST_VECTOR_BYTES = 3_000_000
+"""Beyond this an SVG makes a page heavy and slow to move, so the plan is sent as pixels."""
+PIXELS_PER_POINT = 4
+
+
+@dataclass(frozen=True)
+class Picture:
+    uri: str
+    region: Region
+
+    @property
+    def aspect(self) -> float:
+        """Width over height."""
+        left, bottom, right, top = self.region
+        return (right - left) / (top - bottom)
+
+    def spot(self, point: Point) -> Point:
+        """Percentages of the image's width and height, from its top left corner."""
+        left, bottom, right, top = self.region
+        return (100 * (point[0] - left) / (right - left), 100 * (top - point[1]) / (top - bottom))
+
+
+def plan_picture(
+    layout: Layout, including: Sequence[Point] = (), islands: Sequence[Island] = ()
+) -> Picture:
+    """The network over its drawing, in a view wide enough for the points in `including`."""
+    region, height = _framed(layout, including)
+    axes = blank_axes((WIDTH, height))
+    draw_plan(axes, layout, network=True, region=region, name_size=NAME_SIZE)
+    tint_islands(axes, islands)
+    assert isinstance(axes.figure, Figure)
+    kind, content = "svg+xml", _as_svg(axes.figure)
+    if len(content) > MOST_VECTOR_BYTES:
+        kind, content = "png", _as_png(axes.figure)
+    return Picture(f"data:image/{kind};base64,{base64.b64encode(content).decode()}", region)
+
+
+def _framed(layout: Layout, including: Sequence[Point]) -> tuple[Region, int]:
+    """A region with the proportions of an image that suits a page, and that image's height."""
+    marks = np.reshape(including, (-1, 2))
+    corners = np.reshape(plan_bounds(layout), (2, 2))
+    points = np.vstack([corners, marks - LEAST_MARGIN, marks + LEAST_MARGIN])
+    middle, span = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
+    height = int(np.clip(WIDTH * span[1] / span[0], LEAST_HEIGHT, MOST_HEIGHT))
+    size = np.array([WIDTH, height])
+    half = size * (span / size).max() / 2
+    left, bottom, right, top = np.concatenate([middle - half, middle + half]).tolist()
+    return (left, bottom, right, top), height
+
+
+def _saved(figure: Figure, kind: str, dpi: float, metadata: dict[str, None]) -> io.BytesIO:
+    content = io.BytesIO()
+    # A user's matplotlibrc could crop the image, which would shift every mark.
+    with matplotlib.rc_context({"savefig.bbox": None, "svg.hashsalt": "floorflow"}):
+        figure.savefig(content, format=kind, dpi=dpi, metadata=metadata)
+    return content
+
+
+def _as_svg(figure: Figure) -> bytes:
+    return _saved(
+        figure, "svg", 72, dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    ).getvalue()
+
+
+def _as_png(figure: Figure) -> bytes:
+    image = Image.open(_saved(figure, "png", 72 * PIXELS_PER_POINT, {})).convert("RGB")
+    content = io.BytesIO()
+    image.quantize(64, Image.Quantize.MAXCOVERAGE).save(content, "PNG")
+    return content.getvalue()
