@@ -1,0 +1,117 @@
+"""Which spaces are rooms, and how an open space is shared among its labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from netcore.layout.drawing import Text
+
+from .ink import components, members, polygons_in
+from .labels import Label, labels_of
+from .tolerances import CLEARANCE, HAIRLINE_GAP, THICKEST_WALL, TOUCH
+
+SMALLEST_SEALED_ROOM = 4.0
+"""Square metres. With neither door nor name, anything smaller is a shaft or a cupboard."""
+
+NARROWEST_SEALED_ROOM = 1.4
+"""With neither door nor name, anything narrower is a thick wall or a row of cupboards."""
+
+LABEL_SPACING = 2.0
+"""Labels closer than this describe the same place."""
+
+
+@dataclass(frozen=True)
+class Room:
+    outline: shapely.Polygon
+    label: Label | None
+    space: int
+
+
+def labels_by_space(spaces: Sequence[shapely.Polygon], texts: Sequence[Text]) -> list[list[Label]]:
+    points = shapely.points(np.array([text.centre for text in texts]).reshape(-1, 2))
+    space, text = shapely.STRtree(points).query(np.array(spaces, dtype=object), "contains")
+    labels: list[list[Label]] = [[] for _ in spaces]
+    for group in members(space):
+        labels[space[group[0]]] = labels_of([texts[index] for index in np.sort(text[group])])
+    return labels
+
+
+def inhabited(
+    spaces: Sequence[shapely.Polygon], labels: Sequence[Sequence[Label]], entered: set[int]
+) -> list[int]:
+    """The spaces that are rooms. Space 0 is the outdoors; `entered` are those with a doorway."""
+    indoors = np.array(spaces[1:], dtype=object)
+    one, other = shapely.STRtree(indoors).query(indoors, "dwithin", distance=THICKEST_WALL)
+    buildings = [-1, *components(len(indoors), one, other).tolist()]
+    # Legends, tables and elevations have cells too, but no doors anywhere near.
+    with_doors = {buildings[index] for index in entered - {0}} or set(buildings)
+    return [
+        index
+        for index in range(1, len(spaces))
+        if buildings[index] in with_doors
+        and (index in entered or _is_roomy(spaces[index], bool(labels[index])))
+    ]
+
+
+def rooms_in(
+    space: int, outline: shapely.Polygon, labels: Sequence[Label], usual: float
+) -> list[Room]:
+    """The space as one room, or one for each label in it of about the `usual` height."""
+    outline = outline.simplify(HAIRLINE_GAP / 5)
+    places = _destinations(labels, usual)
+    if len(places) < 2:
+        return [Room(outline, labels[0] if labels else None, space)]
+    seeds = shapely.points([label.centre for label in places])
+    cells = shapely.voronoi_polygons(shapely.multipoints(seeds), extend_to=outline, ordered=True)
+    pieces = list(polygons_in(shapely.intersection(shapely.get_parts(cells), outline)))
+    homes = shapely.STRtree(pieces).nearest(seeds).tolist()
+    shares = _with_strays(
+        [pieces[i] for i in homes], [p for i, p in enumerate(pieces) if i not in homes]
+    )
+    return [Room(share, label, space) for share, label in zip(shares, places, strict=True)]
+
+
+def _is_roomy(space: shapely.Polygon, labelled: bool) -> bool:
+    if labelled:
+        return not space.buffer(-CLEARANCE * 1.3).is_empty
+    wide = not space.buffer(-NARROWEST_SEALED_ROOM / 2).is_empty
+    return wide and space.area >= SMALLEST_SEALED_ROOM
+
+
+def _destinations(labels: Sequence[Label], usual: float) -> list[Label]:
+    """The labels that are written like the main one. Smaller ones are captions of furniture."""
+    chosen: list[Label] = []
+    for label in labels:
+        main = labels[0]
+        alike = label.origin.layer == main.origin.layer and label.has_word == main.has_word
+        tall = label.height >= 0.85 * max(main.height, usual)
+        if alike and tall and all(_are_distinct(label, other) for other in chosen):
+            chosen.append(label)
+    return chosen
+
+
+def _are_distinct(one: Label, other: Label) -> bool:
+    apart = np.hypot(*np.subtract(one.centre, other.centre)) >= LABEL_SPACING
+    return bool(apart) and one.name != other.name
+
+
+def _with_strays(
+    shares: list[shapely.Polygon], strays: list[shapely.Polygon]
+) -> list[shapely.Polygon]:
+    """Floor that a wall cuts off from its nearest label goes to the neighbour that it adjoins."""
+    while strays:
+        left = []
+        for stray in strays:
+            rim = stray.buffer(HAIRLINE_GAP / 50, join_style="mitre")
+            contact = shapely.area(shapely.intersection(np.array(shares, dtype=object), rim))
+            if contact.max() < TOUCH * HAIRLINE_GAP / 50:
+                left.append(stray)
+                continue
+            best = int(contact.argmax())
+            shares[best] = max(polygons_in(shares[best].union(rim)), key=lambda part: part.area)
+        if len(left) == len(strays):
+            break
+        strays = left
+    return [share.simplify(HAIRLINE_GAP / 5) for share in shares]

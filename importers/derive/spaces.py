@@ -1,0 +1,101 @@
+"""The floor between the walls, in pieces that a person cannot pass between."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from .ink import Geometries, Ink, polygons_in
+from .tolerances import HAIRLINE_GAP, NARROWEST_PASSAGE, THICKEST_WALL, THINNEST_WALL
+
+BODY = NARROWEST_PASSAGE / 2
+
+SKIN = 0.001
+"""Rooms stop this short of a wall's line, so that a wall of no thickness still parts them."""
+
+MARGIN = 10.0
+"""The width of the ground that is kept round the plan."""
+
+
+@dataclass(frozen=True)
+class Floor:
+    """Where the middle of a person can be.
+
+    Working on that, and growing it back to the walls afterwards, closes every cavity and every
+    drafting gap at once, with no need for the walls' lines to meet or form loops.
+    """
+
+    cores: Geometries
+    barriers: Geometries
+    corner: shapely.Point
+    """A point that is certainly outdoors."""
+
+    @classmethod
+    def between(cls, walls: Ink) -> "Floor":
+        barriers = _barriers(walls)
+        blocked = shapely.union_all(_grown(barriers, BODY))
+        west, south, east, north = blocked.bounds
+        ground = shapely.box(west - MARGIN, south - MARGIN, east + MARGIN, north + MARGIN)
+        corner = shapely.Point(west - MARGIN / 2, south - MARGIN / 2)
+        return cls(polygons_in(ground.difference(blocked)), barriers, corner)
+
+    def shut(self, plugs: Sequence[shapely.Polygon]) -> "Floor":
+        """The floor with these doorways walled up."""
+        added = np.array(plugs, dtype=object)
+        cores = polygons_in(_less(self.cores, _grown(added, BODY)))
+        return Floor(cores, np.concatenate([self.barriers, added]), self.corner)
+
+    def spaces(self) -> list[shapely.Polygon]:
+        """Each piece of floor out to the faces of its walls. The outdoors comes first."""
+        cores = self.cores[shapely.area(self.cores) > HAIRLINE_GAP]
+        cores = cores[np.argsort(~shapely.intersects(cores, self.corner), kind="stable")]
+        grown = _grown(cores, BODY - SKIN)
+        # The mitre at a sharp corner can reach through a wall.
+        space, barrier = shapely.STRtree(self.barriers).query(grown, "intersects")
+        if len(space):
+            grown = _less(grown, _grown(self.barriers[np.unique(barrier)], SKIN))
+        inner_points = shapely.point_on_surface(cores)
+        return [_part_at(each, point) for each, point in zip(grown, inner_points, strict=True)]
+
+
+def _barriers(walls: Ink) -> Geometries:
+    """The walls as polygons where they are filled or broad, and else as lines joined end to end."""
+    widths = np.array([s.stroke_width if s.stroke else 0.0 for s in walls.shapes])
+    broad = (widths >= THINNEST_WALL) & (widths <= THICKEST_WALL)
+    filled = walls.painted & (walls.breadth < THICKEST_WALL) & (walls.breadth > 0)
+    bodies = [
+        shapely.make_valid(shapely.Polygon(shape.points, [h for h in shape.holes if len(h) > 2]))
+        for shape in (walls.shapes[index] for index in np.flatnonzero(filled))
+    ]
+    bands = [
+        _grown(_joined(walls.edges_of(widths == width).lines), width / 2, "flat")
+        for width in np.unique(widths[broad])
+    ]
+    lines = _joined(walls.edges_of(~broad).lines)
+    return np.concatenate([lines, polygons_in(np.array(bodies, dtype=object)), *bands])
+
+
+def _joined(lines: Geometries) -> Geometries:
+    if not len(lines):
+        return lines
+    return shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
+
+
+def _grown(geometries: Geometries, distance: float, cap: str = "square") -> Geometries:
+    style = shapely.BufferCapStyle[cap]
+    return shapely.buffer(geometries, distance, cap_style=style, join_style="mitre", mitre_limit=3)
+
+
+def _less(areas: Geometries, cutters: Geometries) -> Geometries:
+    """Each area less the cutters that meet it."""
+    result = areas.copy()
+    area, cutter = shapely.STRtree(cutters).query(areas, "intersects")
+    for index in np.unique(area):
+        result[index] = areas[index].difference(shapely.union_all(cutters[cutter[area == index]]))
+    return result
+
+
+def _part_at(area: shapely.Geometry, point: shapely.Point) -> shapely.Polygon:
+    part: shapely.Polygon = min(polygons_in(area), key=point.distance)
+    return shapely.orient_polygons(part.simplify(SKIN / 2))
