@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from netcore.layout.drawing import Point, Shape
+from netcore.layout.drawing import Point, Ring, Shape
 
 from .hints import hint_of
 from .tolerances import THICKEST_WALL, THINNEST_WALL
@@ -131,6 +131,9 @@ class Ink:
     def __len__(self) -> int:
         return len(self.shapes)
 
+    def shapes_in(self, chosen: Mask) -> list[Shape]:
+        return [self.shapes[index] for index in np.flatnonzero(chosen)]
+
     def edges_of(self, chosen: Mask) -> Edges:
         return self.edges[chosen[self.edges.owner]]
 
@@ -248,6 +251,12 @@ def lines_between(starts: Floats, ends: Floats) -> Geometries:
 def polygons_in(geometry: shapely.Geometry | Geometries) -> Geometries:
     parts = shapely.get_parts(shapely.get_parts(geometry))
     return parts[(shapely.get_type_id(parts) == 3) & ~shapely.is_empty(parts)]
+
+
+def rings_of(polygon: shapely.Polygon) -> list[Ring]:
+    """The outline, then the holes."""
+    rings = map(shapely.get_coordinates, shapely.get_rings(polygon))
+    return [tuple(map(as_point, ring[:-1])) for ring in rings]
 
 
 def as_point(vector: Floats) -> Point:

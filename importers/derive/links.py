@@ -11,7 +11,7 @@ from netcore.layout.drawing import Point
 from netcore.layout.network import Node, Segment
 
 from .doorways import Doorway
-from .ink import Floats, as_point, left_of, lines_between, norm
+from .ink import Floats, as_point, left_of, lines_between, norm, rings_of
 from .rooms import Room
 from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_PASSAGE
 
@@ -84,8 +84,7 @@ def entrance(doorway: Doorway, outside: Point, outdoors: shapely.Polygon) -> Nod
     if not outdoors.covers(patch):
         parts = shapely.get_parts(patch.intersection(outdoors))
         patch = min(parts, key=shapely.Point(outside).distance)
-    ring = tuple(map(as_point, shapely.get_coordinates(patch.exterior)[:-1]))
-    return Node("Entrance", ring, kind="entrance", named=False, origin=doorway.origin)
+    return Node("Entrance", rings_of(patch)[0], kind="entrance", named=False, origin=doorway.origin)
 
 
 def crossings(rooms: Sequence[Room], areas: Areas) -> Iterator[Segment]:

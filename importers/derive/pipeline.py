@@ -6,18 +6,18 @@ from statistics import median
 
 import shapely
 
-from netcore.layout.drawing import Drawing, Ring, Role, Text
+from netcore.layout.drawing import Drawing, Role, Text
 from netcore.layout.findings import Finding
 from netcore.layout.network import Node, Segment
 
 from . import repairs
 from .doors import door_sized_swings, hang_doors
 from .doorways import Doorway, panel_doorways, swing_doorways
-from .ink import Ink, as_point
+from .ink import Ink, rings_of
 from .links import Areas, Side, crossings, door_segment, entrance
 from .openings import OUTDOORS, divide
 from .rooms import Room, inhabited, labels_by_space, rooms_in
-from .spaces import Floor
+from .spaces import Floor, fleshed_out
 from .tolerances import CLEARANCE
 
 
@@ -32,7 +32,7 @@ class Derived:
 
 def derive_network(drawing: Drawing) -> Derived:
     """The rooms and doors of a plan that is in metres and has been through `assign_roles`."""
-    walls, door_ink = _ink(drawing, "wall", "window"), _ink(drawing, "door")
+    walls, door_ink = _solid(drawing, "wall", "window"), _ink(drawing, "door")
     doors = hang_doors(door_sized_swings(door_ink), door_ink, walls.edges)
     nothing = Derived(findings=(repairs.no_rooms(len(walls), len(doors)),))
     if not len(walls.edges):
@@ -40,24 +40,29 @@ def derive_network(drawing: Drawing) -> Derived:
     spaces, doorways = divide(
         Floor.between(walls),
         swing_doorways(doors, door_ink, walls.edges),
-        panel_doorways(_ink(drawing, "window"), _ink(drawing, "wall").edges),
+        panel_doorways(_ink(drawing, "window"), _solid(drawing, "wall").edges),
         [text for text in drawing.texts if not text.role],
     )
-    rooms = _rooms(spaces, doorways, [text for text in drawing.texts if text.role != "network"])
+    texts = [text for text in drawing.texts if text.role != "network"]
+    rooms = _rooms(spaces, doorways, texts, walls)
     return _linked(rooms, spaces[OUTDOORS], doorways, walls) if rooms else nothing
 
 
-def _ink(drawing: Drawing, *roles: Role) -> Ink:
-    return Ink([shape for shape in drawing.shapes if shape.role in roles])
+def _ink(drawing: Drawing, role: Role) -> Ink:
+    return Ink([shape for shape in drawing.shapes if shape.role == role])
+
+
+def _solid(drawing: Drawing, *roles: Role) -> Ink:
+    return fleshed_out(shape for shape in drawing.shapes if shape.role in roles)
 
 
 def _rooms(
-    spaces: list[shapely.Polygon], doorways: Sequence[Doorway], texts: Sequence[Text]
+    spaces: list[shapely.Polygon], doorways: Sequence[Doorway], texts: Sequence[Text], walls: Ink
 ) -> list[Room]:
     """In reading order."""
     areas, labels = Areas(spaces), labels_by_space(spaces, texts)
     entered = {side.area for doorway in doorways for side in areas.sides(doorway) if side}
-    kept = inhabited(spaces, labels, entered)
+    kept = inhabited(spaces, labels, entered, walls)
     usual = median([labels[index][0].height for index in kept if labels[index]] or [0.0])
     rooms = [room for i in kept for room in rooms_in(i, spaces[i], labels[i], usual)]
     return sorted(rooms, key=lambda r: (-round(r.outline.bounds[3], 1), r.outline.bounds[0]))
@@ -99,13 +104,8 @@ def _fault(sides: Sequence[Side], outdoors: int) -> str:
 
 
 def _node(room: Room) -> Node:
-    outline, label = room.outline, room.label
-    holes = tuple(map(_ring, outline.interiors))
-    node = Node("Room", _ring(outline.exterior), holes, named=False, clearance=CLEARANCE)
-    if label is None:
+    outer, *holes = rings_of(room.outline)
+    node = Node("Room", outer, tuple(holes), named=False, clearance=CLEARANCE)
+    if (label := room.label) is None:
         return node
     return replace(node, name=label.name, label=label.text, named=True, origin=label.origin)
-
-
-def _ring(ring: shapely.LinearRing) -> Ring:
-    return tuple(map(as_point, shapely.get_coordinates(ring)[:-1]))

@@ -10,7 +10,8 @@ from netcore.layout.drawing import Drawing, Role, Shape, Text
 
 from .clutter import dimensions, floor_fills, frames, grid_lines
 from .doors import door_sized_swings, hang_doors
-from .ink import Ink, Mask
+from .spaces import fleshed_out
+from .ink import Edges, Ink, Mask
 from .labels import could_name_a_room
 from .swings import Swing
 from .tolerances import JAMB_REACH
@@ -46,7 +47,7 @@ def _shape_roles(ink: Ink, texts: Sequence[Text]) -> list[Role]:
     walls |= (given == "wall") | columns(ink, free, symbols)
     windows = (given == "window") | (free & ~walls & (ink.hints == "window"))
 
-    hung = hang_doors(swings, ink, ink.edges_of((walls | windows) & ~_drawn_by(swings, ink)))
+    hung = hang_doors(swings, ink, _faces(ink, (walls | windows) & ~_drawn_by(swings, ink)))
     doors = _drawn_by([swing for door in hung for swing in door.swings], ink, symbols)
     jambs = np.array([(door.start, door.end) for door in hung]).reshape(-1, 2)
     walls |= free & np.isin(pens, pens[walls & (ink.hints != "column")]) & ~ink.painted
@@ -56,7 +57,12 @@ def _shape_roles(ink: Ink, texts: Sequence[Text]) -> list[Role]:
     walls &= ~clutter
     walls &= ~loose_furniture(ink, walls, jambs)
     clutter |= (ink.hints == "annotation") & ~walls & ~doors
-    windows |= infill(ink, pens, free & ~walls & ~doors & ~clutter, ink.edges_of(walls))
+    windows |= infill(ink, pens, free & ~walls & ~doors & ~clutter, _faces(ink, walls))
+    # Where walls are hatched or filled, what is left blank in them is glass.
+    windows |= infill(
+        ink, pens, walls & ~ink.painted & (ink.hints != "wall"), ink.edges_of(walls & ink.painted)
+    )
+    walls &= ~windows
 
     decided: dict[Role, Mask] = {
         "furniture": np.ones(len(ink), dtype=bool),
@@ -69,6 +75,10 @@ def _shape_roles(ink: Ink, texts: Sequence[Text]) -> list[Role]:
     last = np.array(list(decided.values()))[::-1].argmax(axis=0)
     names = list(decided)[::-1]
     return [names[index] for index in last]
+
+
+def _faces(ink: Ink, walls: Mask) -> Edges:
+    return fleshed_out(ink.shapes_in(walls)).edges
 
 
 def _drawn_by(swings: Sequence[Swing], ink: Ink, symbols: Mask | None = None) -> Mask:

@@ -8,7 +8,7 @@ import shapely
 
 from netcore.layout.drawing import Text
 
-from .ink import components, members, polygons_in
+from .ink import Ink, components, members, polygons_in
 from .labels import Label, labels_of
 from .tolerances import CLEARANCE, HAIRLINE_GAP, THICKEST_WALL, TOUCH
 
@@ -39,7 +39,10 @@ def labels_by_space(spaces: Sequence[shapely.Polygon], texts: Sequence[Text]) ->
 
 
 def inhabited(
-    spaces: Sequence[shapely.Polygon], labels: Sequence[Sequence[Label]], entered: set[int]
+    spaces: Sequence[shapely.Polygon],
+    labels: Sequence[Sequence[Label]],
+    entered: set[int],
+    walls: Ink,
 ) -> list[int]:
     """The spaces that are rooms. Space 0 is the outdoors; `entered` are those with a doorway."""
     indoors = np.array(spaces[1:], dtype=object)
@@ -47,12 +50,25 @@ def inhabited(
     buildings = [-1, *components(len(indoors), one, other).tolist()]
     # Legends, tables and elevations have cells too, but no doors anywhere near.
     with_doors = {buildings[index] for index in entered - {0}} or set(buildings)
-    return [
-        index
-        for index in range(1, len(spaces))
-        if buildings[index] in with_doors
-        and (index in entered or _is_roomy(spaces[index], bool(labels[index])))
-    ]
+    candidates = [index for index in range(1, len(spaces)) if buildings[index] in with_doors]
+    sealed = [i for i in candidates if i not in entered and _is_roomy(spaces[i], bool(labels[i]))]
+    obstacles = _obstacles([index for index in sealed if not labels[index]], spaces, walls)
+    return sorted(entered.intersection(candidates).union(sealed) - obstacles)
+
+
+def _obstacles(sealed: list[int], spaces: Sequence[shapely.Polygon], walls: Ink) -> set[int]:
+    """The spaces that are only the inside of something that stands free in a larger one."""
+    if not sealed:
+        return set()
+    outlines = np.array([spaces[index] for index in sealed], dtype=object)
+    spans = walls.span(walls.clusters(np.ones(len(walls), dtype=bool), TOUCH))
+    outline, edge = walls.edges.tree.query(outlines, "dwithin", distance=TOUCH)
+    built_into = np.zeros(len(sealed))
+    np.maximum.at(built_into, outline, spans[walls.edges.owner[edge]])
+    free = built_into < 2 * shapely.minimum_bounding_radius(outlines) + 2 * THICKEST_WALL
+    hulls = shapely.convex_hull(np.array(spaces[1:], dtype=object))
+    inner = shapely.STRtree(outlines).query(hulls, "contains_properly")[1]
+    return {sealed[index] for index in inner[free[inner]]}
 
 
 def rooms_in(

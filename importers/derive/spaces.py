@@ -1,12 +1,15 @@
 """The floor between the walls, in pieces that a person cannot pass between."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from .ink import Geometries, Ink, polygons_in
+from netcore.layout.drawing import Origin, Shape
+
+from .ink import Geometries, Ink, is_painted, polygons_in, rings_of
 from .tolerances import HAIRLINE_GAP, NARROWEST_PASSAGE, THICKEST_WALL, THINNEST_WALL
 
 BODY = NARROWEST_PASSAGE / 2
@@ -59,21 +62,30 @@ class Floor:
         return [_part_at(each, point) for each, point in zip(grown, inner_points, strict=True)]
 
 
+def fleshed_out(shapes: Iterable[Shape]) -> Ink:
+    """The walls, with each broad stroke replaced by the area that it paints."""
+    result, strokes = [], defaultdict(list)
+    for shape in shapes:
+        if shape.stroke and THINNEST_WALL <= shape.stroke_width <= THICKEST_WALL:
+            strokes[shape.stroke_width, shape.origin.layer].append(shape)
+            if not is_painted(shape):
+                continue
+        result.append(shape)
+    for (width, layer), alike in strokes.items():
+        for band in polygons_in(_grown(_joined(Ink(alike).edges.lines), width / 2, "flat")):
+            outer, *holes = rings_of(band)
+            result.append(Shape(outer, True, tuple(holes), origin=Origin(layer), fill="#000000"))
+    return Ink(result)
+
+
 def _barriers(walls: Ink) -> Geometries:
-    """The walls as polygons where they are filled or broad, and else as lines joined end to end."""
-    widths = np.array([s.stroke_width if s.stroke else 0.0 for s in walls.shapes])
-    broad = (widths >= THINNEST_WALL) & (widths <= THICKEST_WALL)
+    """The walls' lines joined end to end, and their bodies where these are filled."""
     filled = walls.painted & (walls.breadth < THICKEST_WALL) & (walls.breadth > 0)
     bodies = [
         shapely.make_valid(shapely.Polygon(shape.points, [h for h in shape.holes if len(h) > 2]))
         for shape in (walls.shapes[index] for index in np.flatnonzero(filled))
     ]
-    bands = [
-        _grown(_joined(walls.edges_of(widths == width).lines), width / 2, "flat")
-        for width in np.unique(widths[broad])
-    ]
-    lines = _joined(walls.edges_of(~broad).lines)
-    return np.concatenate([lines, polygons_in(np.array(bodies, dtype=object)), *bands])
+    return np.concatenate([_joined(walls.edges.lines), polygons_in(np.array(bodies, dtype=object))])
 
 
 def _joined(lines: Geometries) -> Geometries:

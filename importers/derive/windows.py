@@ -3,7 +3,7 @@
 import numpy as np
 
 from .ink import Edges, Floats, Indices, Ink, Mask, components, cross, dot, group_sum, members
-from .tolerances import JAMB_REACH, THICKEST_WALL, TOUCH
+from .tolerances import HAIRLINE_GAP, JAMB_REACH, THICKEST_WALL, TOUCH
 
 NARROWEST_PANE = 0.3
 
@@ -13,6 +13,7 @@ def infill(ink: Ink, pens: Indices, free: Mask, walls: Edges) -> Mask:
     slim = free & (~ink.closed | (ink.breadth < THICKEST_WALL * 0.7))
     panes = ink.edges_of(slim)
     panes = panes[panes.length >= NARROWEST_PANE]
+    panes = panes[~walls.reaches(panes.middle, HAIRLINE_GAP)]
     runs = _runs(panes, pens)
     bridges = _bridges(_ends_of(panes, runs), walls)
     spanning = ink.total(panes[bridges[runs]])
