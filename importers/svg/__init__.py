@@ -1,0 +1,1 @@
+"""SVG, through svgelements."""
