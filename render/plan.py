@@ -17,7 +17,7 @@ from PIL import Image
 from netcore.layout.drawing import Point, Shape
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node
-from netcore.results.sampler_spots import outlines
+from netcore.results.sampler_spots import furniture_of, outlines
 
 from . import colours, lettering
 from .room_names import LINE_HEIGHT, RoomName, fit_names
@@ -95,7 +95,7 @@ def draw_plan(
         layout.nodes,
         view,
         (least / points_per_metre, greatest / points_per_metre),
-        furniture=shapely.STRtree(outlines([*shapes["furniture"], *shapes["door"]])),
+        furniture=furniture_of([*shapes["furniture"], *shapes["door"]]),
         walls=shapely.STRtree(outlines(shapes["wall"])),
     )
     for name in written:

@@ -1,0 +1,153 @@
+"""Whole frames: the header with its clock, the plan, the panel and the scale bar."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from PIL import Image
+
+from netcore.results.sampler import whole_rooms
+from netcore.results.trace import State, Trace
+
+from . import colours, lettering, panel
+from .figures import Sprite
+from .panel import Line, Panel
+from .plan import Region, plan_bounds
+from .sheet import Sheet, figures_width, text_size
+from .stage import Stage, groups_of
+from .view import Box, View
+
+HEADER, FOOTER = 3.3, 1.9
+"""In heights of text."""
+PANEL_SHARE = 0.36
+"""The most that the panel takes of the picture's width or height."""
+DAY = 86_400
+
+
+@dataclass(frozen=True)
+class _Arrangement:
+    plan: Box
+    view: View
+    panel: Box
+    columns: list[list[Line | None]]
+    left_out: int
+
+
+class Frames:
+    """The pictures of one network from `window[0]` to `window[1]`."""
+
+    def __init__(
+        self,
+        trace: Trace,
+        network: str,
+        window: tuple[float, float],
+        size: tuple[int, int],
+        region: Region | None = None,
+        speed_up: float | None = None,
+    ) -> None:
+        self._clock_start, self._window, self._size = trace.clock_start, window, size
+        self._em = em = text_size(size)
+        self._header = round(HEADER * em)
+        layout, actors = trace.layouts[network], trace.actors.get(network, [])
+        self._groups = groups = groups_of(actors)
+        tinted = {actors[index].group for index in whole_rooms(actors, layout)}
+        sections = [
+            *panel.legend(groups, actors, tinted),
+            panel.readings(trace.gauges, groups, window),
+        ]
+        body = (0, self._header, *size)
+        chosen = _arrange(body, region or plan_bounds(layout), sections, em)
+
+        self.view = chosen.view
+        self.corner = chosen.view.centred_in(chosen.plan)
+        """Where the view's top left corner is in the frame."""
+        self._stage = Stage(trace, network, window, chosen.view, groups, em)
+        self._blank = Sheet(Image.new("RGB", size, colours.PAPER))
+        self._panel = None
+        if chosen.columns:
+            self._panel = Panel(self._blank, chosen.panel, chosen.columns, round(0.9 * em))
+        title = f"{trace.title} · {network}" if len(trace.layouts) > 1 else trace.title
+        self._draw_header(title, speed_up)
+        below = (self.corner[0] + em, self.corner[1] + self.view.size[1] + FOOTER * em / 2.5)
+        below = (min(below[0], chosen.plan[2] / 2), below[1])
+        self._blank.scale_bar(
+            below, self.view.pixels_per_metre, chosen.plan[2] / 7, round(0.8 * em)
+        )
+
+    def at(self, time: float) -> Image.Image:
+        sheet = Sheet(self._blank.image.copy())
+        sheet.image.paste(self._stage.picture(time), self.corner)
+        em, width = self._em, self._size[0]
+        end = (width - em, self._header / 2)
+        sheet.write_figures(self._clock(time), end, round(1.45 * em), colours.INK, bold=True)
+        if span := self._window[1] - self._window[0]:
+            self._draw_rule(sheet, width * (time - self._window[0]) / span, colours.ACCENT)
+        if self._panel:
+            self._panel.update(sheet, time)
+        return sheet.image
+
+    def samples(self) -> list[Image.Image]:
+        """Pictures that between them hold the colours of every frame."""
+        cell = round(3 * self._em)
+        figures = Image.new("RGB", (cell * 3, cell * (len(self._groups) or 1)), colours.ROOM)
+        for row, group in enumerate(self._groups):
+            for column, state in enumerate(get_args(State)):
+                sprite = Sprite(group.look, group.colour, state, 2 * self._em)
+                sprite.stamp(figures, (column + 0.5) * cell, (row + 0.5) * cell)
+        all_busy = self._stage.backdrop(self._stage.sampler.whole_rooms)
+        return [figures, self.at(self._window[1]), self._stage.backdrop([]), all_busy]
+
+    def _clock(self, time: float) -> str:
+        # Frame times are sums of fractions, and may fall just short of a whole second.
+        days, seconds = divmod(math.floor(self._clock_start + time + 1e-6), DAY)
+        clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+        return f"Day {days + 1}  {clock}" if self._clock_start + self._window[1] >= DAY else clock
+
+    def _draw_header(self, title: str, speed_up: float | None) -> None:
+        em, sheet, y = self._em, self._blank, self._header / 2
+        self._draw_rule(sheet, self._size[0], colours.RULE)
+        right = self._size[0] - 2 * em
+        right -= figures_width(self._clock(self._window[1]), round(1.45 * em), bold=True)
+        if speed_up and right > 16 * em:
+            pace = f"{speed_up:,.0f}" if speed_up >= 10 else f"{speed_up:.2g}"
+            text = "real time" if pace == "1" else f"{pace}\N{MULTIPLICATION SIGN} real time"
+            right -= lettering.width(text) * em
+            sheet.write(text, (right, y + 0.15 * em), em, colours.SOFT_INK, math.inf)
+        sheet.write(title, (em, y), round(1.35 * em), colours.INK, right - 3 * em, bold=True)
+
+    def _draw_rule(self, sheet: Sheet, right: float, colour: str) -> None:
+        sheet.fill(0, self._header - max(2, round(self._em / 6)), right, self._header, colour)
+
+
+def _arrange(
+    body: Box, region: Region, sections: Sequence[Sequence[Line]], em: float
+) -> _Arrangement:
+    """The panel beside the plan or below it, whichever shows more, and then the larger plan."""
+    left, top, right, bottom = body
+    small = round(0.9 * em)
+    pitch, gutter = panel.column_width(sections, small), panel.GUTTER * small
+
+    def arranged(rows: int, columns: int, beside: bool) -> _Arrangement:
+        kept = panel.trimmed(sections, rows, columns) if rows > 0 and columns > 0 else []
+        lines = panel.flow(kept, rows)
+        if beside:
+            edge = right - (round(len(lines) * pitch + gutter) if lines else 0)
+            plan, box = (left, top, edge, bottom), (edge, top, right, bottom)
+        else:
+            edge = bottom - (round((max(map(len, lines)) * panel.ROW + 1) * small) if lines else 0)
+            plan, box = (left, top, right, edge), (left, edge, right, bottom)
+        plan = (plan[0], plan[1], plan[2], plan[3] - round(FOOTER * em))
+        view = View.fitted(region, (plan[2] - plan[0], max(plan[3] - plan[1], 1)))
+        shown = sum(not isinstance(line, panel.Note) for section in kept for line in section)
+        return _Arrangement(plan, view, box, lines, sum(map(len, sections)) - shown)
+
+    tall = int((bottom - top - small) / (panel.TIGHTEST_ROW * small))
+    deepest = int((PANEL_SHARE * (bottom - top) - small) / (panel.ROW * small))
+    options = [arranged(tall, int(PANEL_SHARE * right / pitch), beside=True)]
+    options += [arranged(n, int((right - gutter) / pitch), False) for n in range(1, deepest + 1)]
+    # The panel reads best as a column, so it moves below only for a clearly larger plan.
+    return min(
+        options,
+        key=lambda o: (o.left_out, -o.view.pixels_per_metre * (1.08 if o is options[0] else 1)),
+    )

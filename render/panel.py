@@ -1,0 +1,206 @@
+"""The legend and the live figures, set in columns beside or below the plan."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from netcore.results.trace import Actor, Gauge, Look, State
+
+from . import colours, lettering
+from .colours import Rgb
+from .figures import Sprite
+from .sheet import Sheet, figures_width
+from .stage import TINT, Group
+from .view import Box
+
+ROW = 1.75
+TIGHTEST_ROW = 1.45
+GUTTER = 1.1
+COLUMN_LIMITS = (9.0, 17.0)
+"""All in heights of text."""
+_GREY = colours.rgb(colours.SOFT_INK)
+
+
+@dataclass(frozen=True)
+class Key:
+    """A line of the legend. With no state, it shows the tint of a busy room."""
+
+    label: str
+    look: Look
+    colour: Rgb
+    state: State | None = "busy"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A line with a live figure."""
+
+    gauge: Gauge
+    colour: Rgb
+    peak: float
+    """The greatest value in the window."""
+
+    @property
+    def label(self) -> str:
+        return self.gauge.label
+
+    def text(self, value: float) -> str:
+        figure = f"{value:,.0f}" if value == round(value) else f"{value:,.1f}"
+        return figure if self.gauge.limit is None else f"{figure}/{self.gauge.limit:,}"
+
+    def room(self, em: float) -> float:
+        """Pixels that the figure can take."""
+        whole = all(value == round(value) for value in self.gauge.values[:100])
+        return figures_width(self.text(math.floor(self.peak) + (0 if whole else 0.5)), em, True)
+
+
+@dataclass(frozen=True)
+class Note:
+    label: str
+
+
+Line = Key | Reading | Note
+
+
+def legend(groups: Sequence[Group], actors: Sequence[Actor], tinted: set[str]) -> list[list[Line]]:
+    """A section for the groups, and one for the states that this run can show."""
+    keys: list[Line] = [
+        Key(f"{g.name} in use", g.look, g.colour, None)
+        if g.name in tinted and g.look == "room"
+        else Key(g.name, g.look, g.colour)
+        for g in groups
+    ]
+    states: list[Line] = []
+    units = (
+        a for a in actors if a.kind != "entity" and not (a.look == "room" and a.group in tinted)
+    )
+    if unit := next(units, None):
+        states += [Key("busy", unit.look, _GREY), Key("idle", unit.look, _GREY, "idle")]
+    if waiter := next((a for a in actors if any(s == "waiting" for _, s in a.states)), None):
+        states.append(Key("waiting", waiter.look, _GREY, "waiting"))
+    return [keys, states]
+
+
+def readings(
+    gauges: Sequence[Gauge], groups: Sequence[Group], window: tuple[float, float]
+) -> list[Line]:
+    """Totals, then units at work, then queues, the longest first."""
+    by_label = {f"{group.name} busy": group.colour for group in groups}
+    lines = []
+    for gauge in gauges:
+        first, last = (bisect_right(gauge.times, time) for time in window)
+        usual = colours.WAITING if gauge.kind == "queue" else colours.SOFT_INK
+        peak = max(gauge.values[max(first - 1, 0) : last], default=0)
+        lines.append(Reading(gauge, by_label.get(gauge.label, colours.rgb(usual)), peak))
+    kinds = ("inside", "finished", "busy", "queue")
+    lines.sort(key=lambda r: (kinds.index(r.gauge.kind), -r.peak * (r.gauge.kind == "queue")))
+    return list(lines)
+
+
+def column_width(sections: Sequence[Sequence[Line]], em: float) -> float:
+    """The width, gutter included, that shows every label in full, within limits."""
+    widths = [
+        lettering.width(lettering.printable(line.label)) * em
+        + (line.room(em) + em if isinstance(line, Reading) else 2 * em)
+        for section in sections
+        for line in section
+    ]
+    least, greatest = (limit * em for limit in COLUMN_LIMITS)
+    return min(max([least, *widths]), greatest) + GUTTER * em
+
+
+def flow(sections: Sequence[Sequence[Line]], rows: int) -> list[list[Line | None]]:
+    """The lines in columns of this many rows, with a blank between sections."""
+    columns: list[list[Line | None]] = []
+    for section in filter(None, sections):
+        if columns and len(columns[-1]) + 1 + min(len(section), 3) <= rows:
+            columns[-1].append(None)
+        else:
+            columns.append([])
+        for line in section:
+            if len(columns[-1]) == rows:
+                columns.append([])
+            columns[-1].append(line)
+    return columns
+
+
+def trimmed(sections: Sequence[Sequence[Line]], rows: int, columns: int) -> list[list[Line]]:
+    """The sections, with lines left out until they fit. Figures give way before the legend."""
+    shown = [min(len(section), rows * columns) for section in sections]
+    while True:
+        cut = [
+            [
+                *section[:count],
+                *([Note(f"and {len(section) - count} more")] if 0 < count < len(section) else []),
+            ]
+            for section, count in zip(sections, shown, strict=True)
+        ]
+        if len(flow(cut, rows)) <= columns:
+            return cut
+        weights = [
+            count * (2 if count and isinstance(section[0], Reading) else 1)
+            for section, count in zip(sections, shown, strict=True)
+        ]
+        shown[weights.index(max(weights))] -= 1
+
+
+class Panel:
+    """Draws what never changes on `sheet` at once, and the figures on each frame."""
+
+    def __init__(
+        self, sheet: Sheet, box: Box, columns: Sequence[Sequence[Line | None]], em: float
+    ) -> None:
+        self._em = em
+        self._live: list[tuple[Reading, float, float, float]] = []
+        sheet.fill(*box, colours.PANEL)
+        gutter = GUTTER * em
+        pitch = min((box[2] - box[0] - gutter) / len(columns), (COLUMN_LIMITS[1] + GUTTER) * em)
+        row = min(ROW * em, (box[3] - box[1] - em) / max(map(len, columns)))
+        for across, column in enumerate(columns):
+            left = box[0] + gutter + across * pitch
+            for down, line in enumerate(column):
+                if line:
+                    y = round(box[1] + em / 2 + (down + 0.5) * row)
+                    self._draw_line(sheet, line, left, left + pitch - gutter, y)
+
+    def update(self, sheet: Sheet, time: float) -> None:
+        for reading, left, right, y in self._live:
+            count = bisect_right(reading.gauge.times, time)
+            value = reading.gauge.values[count - 1] if count else 0
+            sheet.write_figures(reading.text(value), (right, y), self._em, colours.INK, bold=True)
+            if value and reading.gauge.kind in ("busy", "queue"):
+                share = min(value / (reading.gauge.limit or reading.peak), 1)
+                self._draw_bar(sheet, left, left + (right - left) * share, y, reading.colour)
+
+    def _draw_line(self, sheet: Sheet, line: Line, left: float, right: float, y: float) -> None:
+        em, ink = self._em, colours.INK
+        if isinstance(line, Reading):
+            y -= round(0.1 * em)
+            self._live.append((line, left, right, y))
+            if line.gauge.kind in ("busy", "queue"):
+                self._draw_bar(sheet, left, right, y, colours.RULE)
+            right -= line.room(em) + em / 2
+        elif isinstance(line, Key):
+            self._draw_sample(sheet, line, left + 0.7 * em, y)
+            left += 1.9 * em
+        else:
+            ink = colours.SOFT_INK
+        sheet.write(line.label, (left, y), em, ink, room=right - left)
+
+    def _draw_sample(self, sheet: Sheet, key: Key, x: float, y: float) -> None:
+        half = 0.55 * self._em
+        if key.state:
+            height = (1.05 if key.state == "waiting" else 1.2) * self._em
+            Sprite(key.look, key.colour, key.state, height).stamp(sheet.image, x, y)
+        else:
+            for inset, strength in ((0, 0.6), (1, TINT + 0.06)):
+                reach = half - inset
+                paint = colours.paler(key.colour, strength)
+                sheet.fill(x - reach, y - reach, x + reach, y + reach, paint)
+
+    def _draw_bar(
+        self, sheet: Sheet, left: float, right: float, y: float, colour: Rgb | str
+    ) -> None:
+        top = round(y + 0.68 * self._em)
+        sheet.fill(left, top, right, top + max(1, round(self._em / 5.5)), colour)

@@ -1,0 +1,116 @@
+"""The plan with the actors on it: the plan is drawn once, and figures are stamped on a copy."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageChops
+from shapely import affinity
+
+from netcore.layout.network import Node
+from netcore.results.sampler import Pose, Sampler
+from netcore.results.trace import Actor, Look, State, Trace
+
+from . import colours
+from .colours import Rgb
+from .figures import Sprite, mask_of
+from .plan import blank_axes, draw_plan, picture_of
+from .view import View
+
+FIGURE_HEIGHT = 1.05
+"""Metres. Larger than life seen from above, so that figures can be told apart."""
+FIGURE_LIMITS = (1.0, 2.1)
+"""The least and greatest height of a figure, in heights of ordinary text."""
+TINT = 0.2
+"""The strength of a busy room's colour."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """The actors that share a line of the legend."""
+
+    name: str
+    look: Look
+    colour: Rgb
+
+
+def groups_of(actors: Iterable[Actor]) -> list[Group]:
+    """Entities, then units, then rooms. Colours do not depend on the window."""
+    order = {(a.group, a.look): (a.look == "room", a.kind != "entity") for a in actors}
+    return [
+        Group(name, look, colours.group_colour(index))
+        for index, (name, look) in enumerate(sorted(order, key=order.__getitem__))
+    ]
+
+
+class Stage:
+    def __init__(
+        self,
+        trace: Trace,
+        network: str,
+        window: tuple[float, float],
+        view: View,
+        groups: Sequence[Group],
+        em: float,
+    ) -> None:
+        axes = blank_axes(view.size)
+        names = draw_plan(axes, trace.layouts[network], region=view.region, name_size=0.92 * em)
+        self._plan = picture_of(axes)
+        self._view = view
+        least, greatest = (limit * em for limit in FIGURE_LIMITS)
+        self._height = float(np.clip(FIGURE_HEIGHT * view.pixels_per_metre, least, greatest))
+        self.sampler = Sampler(
+            trace,
+            network,
+            *window,
+            spacing=1.05 * self._height / view.pixels_per_metre,
+            keep_clear=[name.box for name in names],
+        )
+        self._colours = {(group.name, group.look): group.colour for group in groups}
+        self._sprite = cache(self._draw_sprite)
+        self._tints = {
+            index: self._tint(self.sampler.actors[index], node)
+            for index, node in self.sampler.whole_rooms.items()
+        }
+        self._busy: list[int] = []
+        self._tinted = self._plan
+
+    def picture(self, time: float) -> Image.Image:
+        poses = self.sampler.at(time)
+        busy = [p.actor for p in poses if p.actor in self._tints and p.state == "busy"]
+        if busy != self._busy:
+            self._busy, self._tinted = busy, self.backdrop(busy)
+        image = self._tinted.copy()
+        for pose in sorted((p for p in poses if p.actor not in self._tints), key=self._depth):
+            actor = self.sampler.actors[pose.actor]
+            sprite = self._sprite(actor.group, actor.look, pose.state)
+            sprite.stamp(image, *self._view.pixel(pose.x, pose.y))
+        return image
+
+    def backdrop(self, busy: Iterable[int]) -> Image.Image:
+        """The plan with these room units busy."""
+        image = self._plan.copy()
+        for index in busy:
+            image.paste(*self._tints[index])
+        return image
+
+    def _depth(self, pose: Pose) -> tuple[bool, float]:
+        """Fixed things first, and then from the back to the front."""
+        return (self.sampler.actors[pose.actor].kind != "static", -pose.y)
+
+    def _draw_sprite(self, group: str, look: Look, state: State) -> Sprite:
+        return Sprite(look, self._colours[group, look], state, self._height)
+
+    def _tint(self, actor: Actor, node: Node) -> tuple[Image.Image, tuple[int, int], Image.Image]:
+        """The room's part of the plan as through coloured glass, where it goes, and its mask."""
+        scale = self._view.pixels_per_metre
+        area = affinity.affine_transform(node.shape, [scale, 0, 0, -scale, *self._view.pixel(0, 0)])
+        corners = np.clip(np.reshape(area.bounds, (2, 2)), 0, self._view.size).astype(int)
+        left, top, right, bottom = corners.ravel().tolist()
+        patch = self._plan.crop((left, top, right + 1, bottom + 1))
+        glass = Image.new(
+            "RGB", patch.size, colours.paler(self._colours[actor.group, actor.look], TINT)
+        )
+        mask = mask_of(affinity.translate(area, -left, -top), patch.size)
+        return ImageChops.multiply(patch, glass), (left, top), mask
