@@ -1,5 +1,6 @@
 """What a check has to say about a drawing, a layout or a model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,3 +33,20 @@ class Finding:
             "layer": self.origin.layer,
             "handle": self.origin.handle,
         }
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Errors, then warnings, then notes, each by code and otherwise in the order given."""
+    return tuple(sorted(findings, key=lambda found: (SEVERITIES.index(found.severity), found.code)))
+
+
+def listed(names: Iterable[str], most: int = 3) -> str:
+    """Names for a message: 'A', 'B', 'C' and 4 more."""
+    quoted = [f"'{name}'" for name in names]
+    if len(quoted) > most:
+        return f"{', '.join(quoted[:most])} and {len(quoted) - most} more"
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

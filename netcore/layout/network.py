@@ -1,14 +1,29 @@
 """The parts of a network. Lengths are metres."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from netcore.layout.drawing import Origin, Point, Ring
+
+Geometries = NDArray[np.object_]
+Indices = NDArray[np.intp]
+
+SNAP = 0.1
+"""Metres by which a line may miss a node or another line and still join it.
+
+It forgives a click without object snap, and is less than the wall between two rooms.
+"""
+
+EXACT = 0.001
+"""Metres within which two points are the same: what rounding in a saved file can move them."""
 
 
 @dataclass(frozen=True)
@@ -63,3 +78,32 @@ class Segment:
     @cached_property
     def length(self) -> float:
         return sum(math.dist(a, b) for a, b in pairwise(self.points))
+
+
+def lines_of(strokes: Sequence[Sequence[Point]]) -> Geometries:
+    """A LineString for each sequence of two or more points, built in one call."""
+    points, owners = _stacked(strokes)
+    return np.asarray(shapely.linestrings(points, indices=owners), dtype=object)
+
+
+def polygons_of(rings: Sequence[Ring]) -> Geometries:
+    """A Polygon for each ring of three or more points, built in one call."""
+    if not rings:
+        return np.empty(0, dtype=object)
+    points, owners = _stacked(rings)
+    return np.asarray(shapely.polygons(shapely.linearrings(points, indices=owners)), dtype=object)
+
+
+def shapes_of(nodes: Sequence[Node]) -> Geometries:
+    """Every node's `shape`, many times faster than asking each."""
+    plain = np.array([len(node.polygon) > 2 and not node.holes for node in nodes], dtype=bool)
+    shapes = np.empty(len(nodes), dtype=object)
+    shapes[plain] = polygons_of([nodes[index].polygon for index in np.flatnonzero(plain)])
+    shapes[~plain] = [nodes[index].shape for index in np.flatnonzero(~plain)]
+    return shapes
+
+
+def _stacked(strokes: Sequence[Sequence[Point]]) -> tuple[NDArray[np.float64], Indices]:
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(strokes)), dtype=float)
+    counts = np.fromiter(map(len, strokes), dtype=np.intp)
+    return points.reshape(-1, 2), np.repeat(np.arange(len(strokes)), counts)

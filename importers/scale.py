@@ -1,0 +1,182 @@
+"""How many metres one unit of a drawing is, and how we know."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median
+
+import numpy as np
+import shapely
+
+from netcore.layout.drawing import Drawing
+from netcore.layout.findings import Finding, counted
+from netcore.layout.network import polygons_of
+
+from .derive import swing_radii
+from .drawn.layers import is_on_network_layer
+from .scale_line import ScaleLine
+from .units import UNITS, described
+
+Range = tuple[float, float]
+
+USUAL_DOOR = 0.87
+"""Metres. Leaves are 0.8 m in most houses and 0.9 m or 36 inches in public buildings."""
+TYPICAL_DOOR = (0.68, 1.1)
+"""A standard unit that gives the median leaf such a width is taken to be the drawing's."""
+POSSIBLE_DOOR = (0.5, 1.6)
+"""A scale that gives it any other width is contradicted."""
+ENOUGH_DOORS = 3
+"""Fewer arcs could be furniture, so they alone cannot overrule anything."""
+
+POSSIBLE_BUILDING, TYPICAL_BUILDING = (2.0, 3000.0), (12.0, 120.0)
+POSSIBLE_ROOM, TYPICAL_ROOM = (0.1, 300.0), (1.5, 15.0)
+"""Metres across. The typical ranges span a factor of ten, so one metric unit at most fits."""
+
+AGREEMENT = 0.02
+"""The share by which two scale lines, drawn by hand, may differ."""
+
+HOW_TO_SET = "If that is wrong, give --scale or --units, or `scale` in the model file's `plan`."
+
+
+@dataclass(frozen=True)
+class Scale:
+    metres_per_unit: float
+    evidence: str
+    known: bool = True
+    doubt: str = ""
+
+    def findings(self) -> list[Finding]:
+        """An unknown scale is left to the topology check, which also sees stored layouts."""
+        findings = [Finding("info", "scale", self.evidence, HOW_TO_SET)] if self.known else []
+        if self.doubt:
+            findings.append(Finding("warning", "doubtful-scale", self.doubt, HOW_TO_SET))
+        return findings
+
+
+def find_scale(drawing: Drawing, setting: float | None, lines: list[ScaleLine]) -> Scale:
+    """From the setting, a scale line, the file's units or the doors, in that order."""
+    sizes = _Sizes(drawing)
+    if setting is not None:
+        return _doubted(Scale(setting, f"{described(setting)}, as set."), sizes)
+    if lines:
+        return _doubted(_from_lines(lines), sizes)
+    declared = drawing.declared_metres_per_unit
+    if declared is None:
+        return _from_doors(sizes) or _guess(sizes, "The file has no units, scale line or doors.")
+    if not (objection := sizes.objection(declared)):
+        agreed = f", and {sizes.doors_at(declared)}" if sizes.doors_fit(declared) else ""
+        return Scale(declared, f"{described(declared)}, as the file says{agreed}.")
+    refusal = f"The file says {described(declared)}, but then {objection}."
+    if scale := _from_doors(sizes):
+        evidence = f"{scale.evidence} {refusal}"
+        return replace(scale, evidence=evidence, doubt=scale.doubt and evidence)
+    guess = _guess(sizes, refusal)
+    if {declared, guess.metres_per_unit} <= {UNITS["mm"], UNITS["cm"], UNITS["m"]} and (
+        guess.metres_per_unit != declared and not sizes.objection(guess.metres_per_unit)
+    ):
+        # A metric template with the wrong one of its units is the commonest slip of all.
+        return replace(guess, known=True, doubt=guess.evidence)
+    return guess
+
+
+def _from_lines(lines: list[ScaleLine]) -> Scale:
+    first = lines[0]
+    unit = _tidied(first.metres_per_unit)
+    scale = Scale(unit, f"{described(unit)}, from the line '{first.wording}'.")
+    for other in lines[1:]:
+        if abs(other.metres_per_unit / unit - 1) > AGREEMENT:
+            rival = f"The line '{other.wording}' gives {described(other.metres_per_unit)}."
+            return replace(scale, doubt=f"{scale.evidence} {rival}")
+    return scale
+
+
+def _tidied(number: float) -> float:
+    """Without the noise that division leaves in the last digits."""
+    return float(f"{number:.9g}")
+
+
+def _from_doors(sizes: "_Sizes") -> Scale | None:
+    if not sizes.doors:
+        return None
+    door = median(sizes.doors)
+    standard = (UNITS[name] for name in ("mm", "cm", "dm", "m", "in", "ft"))
+    fitting = (unit for unit in standard if _within(door * unit, TYPICAL_DOOR))
+    unit = next(fitting, float(f"{USUAL_DOOR / door:.3g}"))
+    if sizes.objection(unit):
+        return None
+    evidence = f"{described(unit)}, because then {sizes.doors_at(unit)}."
+    if unit not in UNITS.values():
+        doubt = f"{evidence} No standard unit fits, so lengths may be 15% out."
+        return Scale(unit, evidence, doubt=doubt)
+    return Scale(unit, evidence, doubt=evidence if len(sizes.doors) < ENOUGH_DOORS else "")
+
+
+def _guess(sizes: "_Sizes", reason: str) -> Scale:
+    """The power of ten that gives rooms, or else the building, a typical size."""
+    size, typical = (sizes.room, TYPICAL_ROOM) if sizes.room else (sizes.building, TYPICAL_BUILDING)
+    power = math.ceil(math.log10(typical[0] / size)) if size else 0
+    if sizes.building and not _within(sizes.building * 10.0**power, POSSIBLE_BUILDING):
+        power = math.ceil(math.log10(TYPICAL_BUILDING[0] / sizes.building))
+    unit = float(f"1e{power}")
+    across = f"which makes the plan {sizes.building * unit:,.0f} m across"
+    return Scale(unit, f"{reason} It is read as {described(unit)}, {across}.", known=False)
+
+
+def _doubted(scale: Scale, sizes: "_Sizes") -> Scale:
+    if objection := sizes.objection(scale.metres_per_unit):
+        return replace(scale, doubt=f"{scale.evidence} But then {objection}.")
+    return scale
+
+
+def _within(number: float, limits: Range) -> bool:
+    return limits[0] <= number <= limits[1]
+
+
+class _Sizes:
+    """Things of known size in the drawing, measured in its own unit."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+
+    @cached_property
+    def doors(self) -> list[float]:
+        """Arcs that may be routes of a drawn network are left out."""
+        shapes = tuple(shape for shape in self._drawing.shapes if not is_on_network_layer(shape))
+        if not any(shape.curved for shape in shapes):
+            return []
+        return swing_radii(replace(self._drawing, shapes=shapes))
+
+    @cached_property
+    def building(self) -> float:
+        """The longer side of the drawing, less the few strays that lie far off."""
+        points = [point for shape in self._drawing.shapes for point in shape.points]
+        low, high = np.quantile(points, [0.01, 0.99], axis=0, method="nearest")
+        return float((high - low).max())
+
+    @cached_property
+    def room(self) -> float:
+        """The median width of outlines that have a name or hold a text; 0 if there are none."""
+        shapes = [shape for shape in self._drawing.shapes if shape.closed and len(shape.points) > 2]
+        outlines = polygons_of([shape.points for shape in shapes])
+        is_room = np.array([bool(s.name or s.chosen_id) and not s.block for s in shapes], bool)
+        labels = shapely.points(np.reshape([text.centre for text in self._drawing.texts], (-1, 2)))
+        is_room[shapely.STRtree(outlines).query(labels)[1]] = True
+        widths = np.sqrt(shapely.area(outlines[is_room]))
+        return float(np.median(widths)) if len(widths) > 1 else 0.0
+
+    def doors_fit(self, unit: float) -> bool:
+        return bool(self.doors) and _within(median(self.doors) * unit, POSSIBLE_DOOR)
+
+    def doors_at(self, unit: float) -> str:
+        width = median(self.doors) * unit
+        return f"a door is {width:.3g} m wide (from {counted(len(self.doors), 'swing')})"
+
+    def objection(self, unit: float) -> str:
+        """What would have an impossible size at this scale, if anything."""
+        if not _within(self.building * unit, POSSIBLE_BUILDING):
+            return f"the whole plan is {self.building * unit:,.6g} m across"
+        if len(self.doors) >= ENOUGH_DOORS:
+            return "" if self.doors_fit(unit) else self.doors_at(unit)
+        if self.room and not _within(self.room * unit, POSSIBLE_ROOM):
+            return f"a room is {self.room * unit:.3g} m across"
+        return ""

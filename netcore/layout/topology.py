@@ -1,0 +1,47 @@
+"""The checks that need only a Layout."""
+
+from dataclasses import replace
+
+from netcore.layout import topology_geometry, topology_reach
+from netcore.layout.findings import Finding, worst_first
+from netcore.layout.layout import Layout
+from netcore.layout.network import shapes_of
+
+RECHECKED = frozenset(
+    {
+        "detached-segment",
+        "duplicate-segment",
+        "island",
+        "no-door",
+        "one-way-trap",
+        "overlapping-nodes",
+        "through-wall",
+        "unknown-scale",
+    }
+)
+"""Codes that only these checks give, so that an earlier finding with one is out of date."""
+
+
+def checked(layout: Layout) -> Layout:
+    """The layout with its import findings and a fresh topology report, worst first."""
+    shapes = shapes_of(layout.nodes)
+    findings = [
+        *(finding for finding in layout.findings if finding.code not in RECHECKED),
+        *_unknown_scale(layout),
+        *topology_reach.check(layout, shapes),
+        *topology_geometry.check(layout, shapes),
+    ]
+    return replace(layout, findings=worst_first(dict.fromkeys(findings)))
+
+
+def _unknown_scale(layout: Layout) -> list[Finding]:
+    source = layout.source
+    if source.scale_known:
+        return []
+    message = f"The scale is unknown, so no length can be trusted. {source.scale_evidence}"
+    fix = (
+        "Give --scale METRES_PER_UNIT or --units mm; in a model file, write "
+        f"plan: {{file: {source.file or '...'}, scale: ...}}. "
+        "Or draw a line of known length and name it, such as 'scale 10 m'."
+    )
+    return [Finding("error", "unknown-scale", message.strip(), fix)]
