@@ -15,13 +15,22 @@ DIGIT_WIDTH, PADDING, HEIGHT = 0.56, 0.95, 1.8
 DOT_RADIUS = 0.45
 REACH = 9.0
 """How far across or up a badge may be from its mark, before its leader is too long to follow."""
+NAME_DETOUR = 2.5
+"""How much further a badge goes from its mark to leave a room's name readable."""
 STEP = 0.2
 """Between the places that are tried."""
 
 
-def place_badges(marks: Sequence[Point], height: float, digits: int) -> list[Point | None]:
-    """The centre of each mark's badge, or None if there is no room. Earlier marks choose first."""
+def place_badges(
+    marks: Sequence[Point], names: Sequence[tuple[Point, Point]], height: float, digits: int
+) -> list[Point | None]:
+    """The centre of each mark's badge, or None if there is no room. Earlier marks choose first.
+
+    `names` are the opposite corners of texts, which badges keep off if they can.
+    """
     room = _Room(max(digits * DIGIT_WIDTH + PADDING, HEIGHT), height)
+    for name in names:
+        room.avoid(*name)
     for mark in marks:
         room.keep_clear(mark, DOT_RADIUS, DOT_RADIUS)
     return [room.take_nearest(mark) for mark in marks]
@@ -35,6 +44,12 @@ class _Room:
         self._xs = np.arange(badge_width / 2, 100 - badge_width / 2, STEP)
         self._ys = np.arange(HEIGHT / 2, height - HEIGHT / 2, STEP)
         self._free = np.ones((len(self._ys), len(self._xs)), dtype=bool)
+        self._detour = np.zeros(self._free.shape)
+
+    def avoid(self, corner: Point, opposite: Point) -> None:
+        x, y = np.add(corner, opposite) / 2
+        across, up = np.abs(np.subtract(corner, opposite)) / 2 + self._half
+        self._detour[self._around((x, y), across, up)] = NAME_DETOUR
 
     def keep_clear(self, point: Point, across: float, up: float) -> None:
         self._free[self._around(point, across + self._half[0], up + self._half[1])] = False
@@ -46,7 +61,8 @@ class _Room:
             return None
         xs, ys = self._xs[columns][column], self._ys[rows][row]
         # Measured from just above the mark, so that lone badges all stand the same way up.
-        nearest = np.hypot(xs - point[0], ys - point[1] + STEP).argmin()
+        distances = np.hypot(xs - point[0], ys - point[1] + STEP)
+        nearest = (distances + self._detour[rows, columns][row, column]).argmin()
         centre = (float(xs[nearest]), float(ys[nearest]))
         self.keep_clear(centre, *self._half)
         return centre

@@ -66,23 +66,27 @@ _USE = (
     _Column("Distance (m)", "distance"),
 )
 _TOPICS = (
-    _Topic("Arrivals", "Source", ("source",), (_COUNT,)),
-    _Topic("Time in system", "Sink", ("sink",), (_COUNT, *_spread("time_in_system"))),
-    _Topic("Still inside at the end", "Where", ("system",), (_Column("Count", "inside"),)),
+    _Topic("Time in system", "Sink", ("sink",), _spread("time_in_system")),
     _Topic("Waits", "Block", ("queue", "service"), (_COUNT, *_spread("wait"))),
     _Topic("Queues", "Block", ("queue", "service"), _QUEUE),
     _Topic("Resources", "Resource", ("pool", "service"), _USE),
-    _Topic("Branches", "Branch", ("branch",), (_COUNT,)),
+)
+_COUNTS: tuple[tuple[Part, str, str], ...] = (
+    ("source", "count", "Arrived at {}"),
+    ("branch", "count", "Passed {}"),
+    ("sink", "count", "Finished at {}"),
+    ("system", "inside", "Still inside at the end"),
 )
 
 
 def summary_tables(results: Results) -> list[Table]:
-    """Arrivals, time in system, those still inside, waits, queues, resources and branches.
+    """Counts (with those still inside), time in system, waits, queues and resources.
 
     A table, row or column that the model has no metric for is left out.
     """
     figures = Figures(results)
-    return [table for topic in _TOPICS if (table := _table(figures, topic)).rows]
+    tables = [_counts(figures), *(_table(figures, topic) for topic in _TOPICS)]
+    return [table for table in tables if table.rows]
 
 
 def metrics_table(results: Results) -> Table:
@@ -159,16 +163,26 @@ def _headline(label: str, estimate: Estimate, unit: str = "", note: str = "") ->
     return Headline(label, *mean_and_margin(estimate, 100 if unit == "%" else 1), unit, note)
 
 
+def _counts(figures: Figures) -> Table:
+    rows = (
+        (wording.format(label), with_margin(measures[measure]))
+        for part, measure, wording in _COUNTS
+        for label, measures in _rows(figures, part)
+        if measure in measures
+    )
+    return Table("Counts", ("Entities", "Count"), tuple(rows))
+
+
 def _table(figures: Figures, topic: _Topic) -> Table:
-    rows = [row for row in _rows(figures, topic) if _has_any(row[1], topic.columns)]
+    rows = [row for row in _rows(figures, *topic.parts) if _has_any(row[1], topic.columns)]
     columns = [c for c in topic.columns if any(c.measure in measures for _, measures in rows)]
     headings = (column.heading.format(time=figures.results.time_unit) for column in columns)
     cells = ((label, *(_cell(measures, column) for column in columns)) for label, measures in rows)
     return Table(topic.title, (topic.subject, *headings), tuple(cells))
 
 
-def _rows(figures: Figures, topic: _Topic) -> Iterator[tuple[str, Measures]]:
-    for name in figures.names(*topic.parts):
+def _rows(figures: Figures, *parts: Part) -> Iterator[tuple[str, Measures]]:
+    for name in figures.names(*parts):
         yield name, figures.of(name)
         for entity_type, measures in figures.by_type(name).items():
             yield f"{name}: {entity_type}", measures

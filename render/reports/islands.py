@@ -1,4 +1,4 @@
-"""The connected parts of a network, each with a colour of its own."""
+"""The connected parts of a network, told apart by colour."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ from netcore.names import natural_order
 
 from .. import colours
 
-TINT = 0.4
+TINTS = ("#f7d774", "#93d9b6", "#c9b0ee", "#8fd3e8", "#f2aed3", "#c6dd7c", "#d8b797", "#a5b4f0")
+"""Taken in turn. None is red, which would read as an error."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,4 @@ def _listing_order(node: Node) -> tuple[bool, list[tuple[int, str]], str]:
 
 
 def _colour(rank: int) -> str:
-    if not rank:
-        return colours.ROOM
-    return f"#{bytes(colours.paler(colours.group_colour(rank), TINT)).hex()}"
+    return TINTS[(rank - 1) % len(TINTS)] if rank else colours.ROOM

@@ -7,12 +7,17 @@ from dataclasses import dataclass
 
 import matplotlib
 import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from netcore.layout.drawing import Point
 from netcore.layout.layout import Layout
 
+from .. import colours
 from ..plan import LEAST_MARGIN, Region, blank_axes, draw_plan, plan_bounds
 from .islands import Island, tint_islands
 
@@ -23,12 +28,24 @@ NAME_SIZE = 14
 MOST_VECTOR_BYTES = 3_000_000
 """Beyond this an SVG makes a page heavy and slow to move, so the plan is sent as pixels."""
 PIXELS_PER_POINT = 4
+SAME_POINT = 0.001
+"""Metres. A finding may give a line's end rounded."""
 
 
 @dataclass(frozen=True)
 class Picture:
     uri: str
     region: Region
+    names: list[tuple[Point, Point]]
+    """Opposite corners of each room name written on it."""
+    to_scale: bool
+
+    @property
+    def scale_bar(self) -> tuple[float, float]:
+        """A round number of metres, and the percentage of the image's width that they span."""
+        width = self.region[2] - self.region[0]
+        metres = float(np.diff(MaxNLocator(10, steps=[1, 2, 5]).tick_values(0, width))[0])
+        return metres, 100 * metres / width
 
     @property
     def aspect(self) -> float:
@@ -48,13 +65,31 @@ def plan_picture(
     """The network over its drawing, in a view wide enough for the points in `including`."""
     region, height = _framed(layout, including)
     axes = blank_axes((WIDTH, height))
-    draw_plan(axes, layout, network=True, region=region, name_size=NAME_SIZE)
+    written = draw_plan(axes, layout, network=True, region=region, name_size=NAME_SIZE)
     tint_islands(axes, islands)
+    _draw_rejected_lines(axes, layout, including)
     assert isinstance(axes.figure, Figure)
     kind, content = "svg+xml", _as_svg(axes.figure)
     if len(content) > MOST_VECTOR_BYTES:
         kind, content = "png", _as_png(axes.figure)
-    return Picture(f"data:image/{kind};base64,{base64.b64encode(content).decode()}", region)
+    uri = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+    names = [(name.box.bounds[:2], name.box.bounds[2:]) for name in written]
+    return Picture(uri, region, names, layout.source.scale_known)
+
+
+def _draw_rejected_lines(axes: Axes, layout: Layout, marks: Sequence[Point]) -> None:
+    """A line with a loose end is no segment, but its mark makes no sense without it."""
+    drawn = [s.points for s in layout.backdrop.shapes if s.role == "network" and not s.closed]
+    if not drawn or not marks:
+        return
+    ends = shapely.multipoints([(points[0], points[-1]) for points in drawn])
+    marked, _ = shapely.STRtree(shapely.points(marks)).query(ends, "dwithin", SAME_POINT)
+    lines = [drawn[index] for index in np.unique(marked)]
+    # Beneath the network, which hides those that did become segments.
+    dashes = LineCollection(
+        lines, colors=colours.SOFT_INK, linewidths=0.7, linestyles="--", zorder=2.5
+    )
+    axes.add_collection(dashes, autolim=False)
 
 
 def _framed(layout: Layout, including: Sequence[Point]) -> tuple[Region, int]:

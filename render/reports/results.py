@@ -30,13 +30,15 @@ class Bar(NamedTuple):
 
 
 def page(results: Results, layouts: Mapping[str, Layout]) -> str:
-    bars = _utilisation_bars(Figures(results))
+    figures = Figures(results)
+    bars = _utilisation_bars(figures)
     return fill(
         "results.html",
         title=results.title,
         results=results,
         run=run_summary(results),
         headlines=headlines(results),
+        any_inside=figures.total("inside", "system").mean > 0,
         bars=bars,
         shares={key: text for key, text in SHARES.items() if any(key in b.shares for b in bars)},
         tables=summary_tables(results),

@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     finding: Finding
     point: Point | None
     plan: str | None
-    """The network on whose plan it is marked."""
+    """The network that it is about, on whose plan its point is marked."""
 
     @property
     def group(self) -> str:
@@ -63,7 +63,7 @@ def page(layouts: Mapping[str, Layout], findings: Sequence[Finding], title: str)
     entries = _numbered(findings, layouts)
     counts = Counter(finding.severity for finding in findings)
     plans = [
-        _plan(number, name, layout, [entry for entry in entries if entry.plan == name])
+        _plan(number, name, layout, [e for e in entries if e.plan == name and e.point])
         for number, (name, layout) in enumerate(layouts.items(), start=1)
     ]
     return fill(
@@ -86,9 +86,9 @@ def _numbered(findings: Sequence[Finding], layouts: Mapping[str, Layout]) -> lis
     first = next(iter(layouts), None)
     entries = []
     for number, finding in enumerate(worst_first(findings), start=1):
-        owner = owners[finding].pop() if owners[finding] else first
         point = None if finding.x is None or finding.y is None else (finding.x, finding.y)
-        entries.append(Entry(number, finding, point, owner if point else None))
+        plan = owners[finding].pop() if owners[finding] else first if point else None
+        entries.append(Entry(number, finding, point, plan))
     return entries
 
 
@@ -104,13 +104,18 @@ def _plan(number: int, name: str, layout: Layout, entries: list[Entry]) -> Plan:
     picture = plan_picture(layout, points, islands)
     spots = [picture.spot(point) for point in points]
     digits = len(str(entries[-1].number)) if entries else 1
-    marks = map(Mark, entries, spots, _leaders(spots, picture.aspect, digits))
+    marks = map(Mark, entries, spots, _leaders(spots, picture, digits))
     return Plan(number, name, layout, islands, picture, list(marks))
 
 
-def _leaders(spots: list[Point], aspect: float, digits: int) -> list[tuple[float, float] | None]:
-    dots = [(x, y / aspect) for x, y in spots]
+def _leaders(spots: list[Point], picture: Picture, digits: int) -> list[tuple[float, float] | None]:
+    def in_widths(spot: Point) -> Point:
+        return (spot[0], spot[1] / picture.aspect)
+
+    dots = list(map(in_widths, spots))
+    names = [(in_widths(picture.spot(a)), in_widths(picture.spot(b))) for a, b in picture.names]
+    badges = place_badges(dots, names, 100 / picture.aspect, digits)
     return [
         badge and (math.dist(dot, badge), math.atan2(badge[1] - dot[1], badge[0] - dot[0]))
-        for dot, badge in zip(dots, place_badges(dots, 100 / aspect, digits), strict=True)
+        for dot, badge in zip(dots, badges, strict=True)
     ]

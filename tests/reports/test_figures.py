@@ -36,7 +36,7 @@ def tables(parts, metrics):
     ],
 )
 def test_figures_have_the_digits_that_their_interval_earns(values, text):
-    assert tables({"door": "source"}, {"door.count": values})["Arrivals"].rows == (("door", text),)
+    assert tables({"door": "source"}, {"door.count": values})["Counts"].rows[0][1] == text
 
 
 def test_tables_give_units_and_leave_out_what_the_model_lacks():
@@ -48,7 +48,7 @@ def test_tables_give_units_and_leave_out_what_the_model_lacks():
         "system.inside": [3],
     }
     assert summary_tables(results_of({"desk": "service", "nurse": "pool"}, metrics)) == [
-        Table("Still inside at the end", ("Where", "Count"), (("system", "3"),)),
+        Table("Counts", ("Entities", "Count"), (("Still inside at the end", "3"),)),
         Table("Waits", ("Block", "Mean (min)"), (("desk", "2.5"),)),
         Table(
             "Resources",
@@ -66,11 +66,11 @@ def test_entity_types_get_rows_only_where_there_are_several():
         "ward.count": [1],
         "ward.count.adult": [1],
     }
-    assert tables({"way out": "sink", "ward": "sink"}, metrics)["Time in system"].rows == (
-        ("way out", "5"),
-        ("way out: adult", "3"),
-        ("way out: child", "2"),
-        ("ward", "1"),
+    assert tables({"way out": "sink", "ward": "sink"}, metrics)["Counts"].rows == (
+        ("Finished at way out", "5"),
+        ("Finished at way out: adult", "3"),
+        ("Finished at way out: child", "2"),
+        ("Finished at ward", "1"),
     )
 
 

@@ -14,7 +14,7 @@ from PIL import Image
 from report_inputs import of_class, parsed, room, style_of, text_of, two_rooms
 
 from floorflow.render import topology_page
-from netcore.layout.drawing import Origin
+from netcore.layout.drawing import Drawing, Origin, Shape
 from netcore.layout.findings import Finding
 from netcore.layout.layout import Layout
 
@@ -106,7 +106,7 @@ def test_facts_give_source_counts_and_scale():
     known = two_rooms(file="ward.dxf", metres_per_unit=0.0254, scale_evidence="The header.")
     assert [text_of(value) for value in report(known).iter("dd")] == [
         *("ward.dxf", "Drawn in the file", "2", "1", "1"),
-        "1 unit = 0.0254 m The header.",
+        "0.0254 m per unit The header.",
     ]
     guessed = text_of(of_class(report(two_rooms(scale_known=False, mode="derived")), "facts")[0])
     assert "Unknown" in guessed
@@ -174,6 +174,23 @@ def test_names_are_listed_by_island_with_made_up_ones_last():
     names = [list(map(text_of, names)) for names in of_class(page, "names")]
     assert names == [["Exam 2", "Exam 10", "Annex"], ["Store"]]
     assert list(map(text_of, of_class(page, "made-up"))) == ["Annex"]
+
+
+def test_the_scale_bar_is_as_long_as_it_says_and_needs_a_known_scale():
+    page = report(two_rooms(), [at(0, 0), at(1, 0)])
+    origin, one_metre = map(spot_of, of_class(page, "mark"))
+    bar, caption = of_class(page, "scale")[0]
+    metres = float(text_of(caption).removesuffix(" m"))
+    share = float(style_of(bar)["--share"].rstrip("%")) / 100
+    assert share == pytest.approx(metres * (one_metre[0] - origin[0]), rel=1e-4)
+    assert not of_class(report(two_rooms(scale_known=False)), "scale")
+
+
+def test_a_line_with_a_loose_end_is_drawn_though_it_is_no_segment():
+    stray = Drawing((Shape(((2, 2), (2, 6)), role="network"),))
+    layout = replace(two_rooms(), backdrop=stray)
+    assert b"stroke-dasharray" in image_of(report(layout, [at(2, 6)]))
+    assert b"stroke-dasharray" not in image_of(report(layout, [at(3, 6)]))
 
 
 def test_a_layout_with_no_nodes_still_gets_its_page():

@@ -12,6 +12,16 @@ function zoomTo(view, zoom, x = view.clientWidth / 2, y = view.clientHeight / 2)
   const top = (view.scrollTop + y) * growth - y;
   view.style.setProperty("--zoom", limited);
   view.scrollTo(left, top);
+  fitScaleBar(view.parentElement.querySelector(".scale"), limited);
+}
+
+// The bar stands for fewer metres as the zoom grows, so that it keeps about its length.
+function fitScaleBar(scale, zoom) {
+  if (!scale) return;
+  const divisor = [50, 20, 10, 5, 2, 1].find((step) => step <= zoom);
+  const caption = scale.querySelector("[data-metres]");
+  scale.style.setProperty("--stretch", zoom / divisor);
+  caption.textContent = `${Number((caption.dataset.metres / divisor).toPrecision(3))} m`;
 }
 
 function zoomAtPointer(view, factor, event) {
@@ -34,6 +44,9 @@ function on(selector, type, handle) {
 
 for (const tools of document.querySelectorAll(".tools")) tools.hidden = false;
 
+addEventListener("beforeprint", () => {
+  for (const view of document.querySelectorAll(".window")) zoomTo(view, 1);
+});
 on("[data-zoom]", "click", (button) => {
   const view = button.closest(".plan").querySelector(".window");
   zoomTo(view, zoomOf(view) * button.dataset.zoom);
