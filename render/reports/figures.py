@@ -72,9 +72,9 @@ _TOPICS = (
     _Topic("Resources", "Resource", ("pool", "service"), _USE),
 )
 _COUNTS: tuple[tuple[Part, str, str], ...] = (
-    ("source", "count", "Arrived at {}"),
-    ("branch", "count", "Passed {}"),
-    ("sink", "count", "Finished at {}"),
+    ("source", "count", "Arrived ({})"),
+    ("branch", "count", "Passed ({})"),
+    ("sink", "count", "Finished ({})"),
     ("system", "inside", "Still inside at the end"),
 )
 

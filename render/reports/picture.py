@@ -2,8 +2,10 @@
 
 import base64
 import io
+import math
+import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import matplotlib
 import numpy as np
@@ -25,9 +27,11 @@ WIDTH = 1200
 """Points across the image: about its size on a screen before zooming."""
 LEAST_HEIGHT, MOST_HEIGHT = 300, 960
 NAME_SIZE = 14
+ROOM_SIDE, MOST_ENLARGEMENT = 36, 4
+"""A plan is drawn larger until a typical room is this many points across, and so holds its name."""
 MOST_VECTOR_BYTES = 3_000_000
 """Beyond this an SVG makes a page heavy and slow to move, so the plan is sent as pixels."""
-PIXELS_PER_POINT = 4
+PIXELS_ACROSS = 4_800
 SAME_POINT = 0.001
 """Metres. A finding may give a line's end rounded."""
 
@@ -63,8 +67,11 @@ def plan_picture(
     layout: Layout, including: Sequence[Point] = (), islands: Sequence[Island] = ()
 ) -> Picture:
     """The network over its drawing, in a view wide enough for the points in `including`."""
+    # Made-up names are written too, since findings and models go by them.
+    layout = replace(layout, nodes=tuple(replace(node, named=True) for node in layout.nodes))
     region, height = _framed(layout, including)
-    axes = blank_axes((WIDTH, height))
+    enlargement = _enlargement(layout, WIDTH / (region[2] - region[0]))
+    axes = blank_axes((WIDTH * enlargement, height * enlargement))
     written = draw_plan(axes, layout, network=True, region=region, name_size=NAME_SIZE)
     tint_islands(axes, islands)
     _draw_rejected_lines(axes, layout, including)
@@ -105,6 +112,14 @@ def _framed(layout: Layout, including: Sequence[Point]) -> tuple[Region, int]:
     return (left, bottom, right, top), height
 
 
+def _enlargement(layout: Layout, points_per_metre: float) -> int:
+    areas = [node.shape.area for node in layout.nodes if node.shape.area]
+    if not areas:
+        return 1
+    side = math.sqrt(statistics.median(areas)) * points_per_metre
+    return min(max(round(ROOM_SIDE / side), 1), MOST_ENLARGEMENT)
+
+
 def _saved(figure: Figure, kind: str, dpi: float, metadata: dict[str, None]) -> io.BytesIO:
     content = io.BytesIO()
     # A user's matplotlibrc could crop the image, which would shift every mark.
@@ -120,7 +135,9 @@ def _as_svg(figure: Figure) -> bytes:
 
 
 def _as_png(figure: Figure) -> bytes:
-    image = Image.open(_saved(figure, "png", 72 * PIXELS_PER_POINT, {})).convert("RGB")
+    image = Image.open(_saved(figure, "png", PIXELS_ACROSS / figure.get_figwidth(), {})).convert(
+        "RGB"
+    )
     content = io.BytesIO()
     image.quantize(64, Image.Quantize.MAXCOVERAGE).save(content, "PNG")
     return content.getvalue()

@@ -67,10 +67,10 @@ def test_entity_types_get_rows_only_where_there_are_several():
         "ward.count.adult": [1],
     }
     assert tables({"way out": "sink", "ward": "sink"}, metrics)["Counts"].rows == (
-        ("Finished at way out", "5"),
-        ("Finished at way out: adult", "3"),
-        ("Finished at way out: child", "2"),
-        ("Finished at ward", "1"),
+        ("Finished (way out)", "5"),
+        ("Finished (way out: adult)", "3"),
+        ("Finished (way out: child)", "2"),
+        ("Finished (ward)", "1"),
     )
 
 

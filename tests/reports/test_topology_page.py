@@ -174,6 +174,7 @@ def test_names_are_listed_by_island_with_made_up_ones_last():
     names = [list(map(text_of, names)) for names in of_class(page, "names")]
     assert names == [["Exam 2", "Exam 10", "Annex"], ["Store"]]
     assert list(map(text_of, of_class(page, "made-up"))) == ["Annex"]
+    assert b"<!-- Annex -->" in image_of(page)  # matplotlib notes each text beside its outline
 
 
 def test_the_scale_bar_is_as_long_as_it_says_and_needs_a_known_scale():
