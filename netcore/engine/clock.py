@@ -1,0 +1,99 @@
+"""The event calendar: a SimPy environment's own heap, with cheaper entries than SimPy's events."""
+
+from __future__ import annotations
+
+import math
+from heapq import heappop, heappush
+from typing import Any, Final
+
+import simpy
+
+# The order of events at one instant. SimPy's own come first, as priorities 0 and 1.
+COMPLETION: Final = 2
+TIMEOUT: Final = 3
+ARRIVAL: Final = 4
+
+UNSET: Final = 0
+DEFERRED: Final = -1
+
+
+class Fault(Exception):  # noqa: N818
+    """The model asked for something impossible. The run adds the block, entity and time."""
+
+
+class Action:
+    """Something that can be put on the calendar, once at a time."""
+
+    __slots__ = ("ticket",)
+
+    def __init__(self) -> None:
+        self.ticket = UNSET
+
+    def fire(self) -> None:
+        raise NotImplementedError
+
+    def cancel(self) -> None:
+        """Its calendar entry stays, and is passed over because the ticket no longer matches."""
+        self.ticket = UNSET
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.env: Any = simpy.Environment(0.0)
+        self.now = 0.0
+        self.stopped = False
+        self._calendar: list[Any] = self.env._queue
+        self._tickets = 0
+        self._decisions: list[Action] = []
+
+    def after(self, delay: float, action: Action, phase: int) -> None:
+        if not 0.0 <= delay < math.inf:
+            raise Fault(f"the time came out as {delay:g}; it must be a number, 0 or more")
+        self.at(self.now + delay, action, phase)
+
+    def at(self, time: float, action: Action, phase: int) -> None:
+        action.ticket = self._tickets = self._tickets + 1
+        heappush(self._calendar, (time, phase, action.ticket, action))
+
+    def defer(self, decision: Action) -> None:
+        """Fire it once, after all of this instant's completions."""
+        if decision.ticket != DEFERRED:
+            decision.ticket = DEFERRED
+            self._decisions.append(decision)
+
+    def advance(self, until: float, events: int) -> bool:
+        """Handle so many events, up to and including `until`. True if more are due by then."""
+        calendar = self._calendar
+        decisions = self._decisions
+        for _ in range(events):
+            if self.stopped:
+                return False
+            if decisions and not (calendar and self._is_completion_now(calendar[0])):
+                decision = decisions.pop(0)
+                decision.ticket = UNSET
+                decision.fire()
+                continue
+            if not calendar:
+                return False
+            entry = heappop(calendar)
+            time: float = entry[0]
+            event = entry[3]
+            if time > until:
+                heappush(calendar, entry)
+                return False
+            if isinstance(event, Action):
+                ticket: int = entry[2]
+                if event.ticket == ticket:
+                    event.ticket = UNSET
+                    self.now = time
+                    self.env._now = entry[0]
+                    event.fire()
+            else:
+                heappush(calendar, entry)
+                self.now = time
+                self.env.step()
+        return True
+
+    def _is_completion_now(self, entry: Any) -> bool:
+        time: float = entry[0]
+        return time == self.now and bool(entry[1] <= COMPLETION)

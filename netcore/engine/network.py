@@ -1,0 +1,186 @@
+"""Movement on one layout. A trip is a single event, however long its route."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Final
+
+from netcore.engine.clock import COMPLETION, UNSET, Action, Fault
+from netcore.engine.run import Run
+from netcore.layout.layout import Layout
+from netcore.layout.routing import Route, Router, Rules, Stop
+
+if TYPE_CHECKING:
+    from netcore.engine.movers import Mover
+
+WALKING_SPEED: Final = 1.3
+"""Metres per second, for whoever has no stated speed."""
+CACHED_DISTANCES: Final = 1_000_000
+
+
+class Ways:
+    """The routes open to movers that are under the same rules."""
+
+    def __init__(self, network: Network, rules: Rules) -> None:
+        self.network = network
+        self.router: Router = network.layout.router(rules)
+        self._node_count = len(network.layout.nodes)
+        self._distances: dict[int, float] = {}
+        self._shared: dict[Ways, Ways] = {}
+
+    def between(self, start: int, target: int) -> float:
+        key = start * self._node_count + target
+        distance = self._distances.get(key)
+        if distance is None:
+            if len(self._distances) > CACHED_DISTANCES:
+                self._distances.clear()
+            distance = self._distances[key] = self.router.distance(start, target)
+        return distance
+
+    def distance(self, mover: Mover, target: int) -> float:
+        """From wherever the mover is now."""
+        stop = mover.stop if mover.trip is None else mover.trip.reached()
+        if stop is None:
+            return self.between(mover.node, target)
+        return self.router.distance(stop, target)
+
+    def shared_with(self, other: Ways) -> Ways:
+        """What is open to both."""
+        if other is self:
+            return self
+        if other not in self._shared:
+            self._shared[other] = self.network.ways(self.router.rules | other.router.rules)
+        return self._shared[other]
+
+
+class Network:
+    def __init__(self, run: Run, name: str, layout: Layout) -> None:
+        self.run = run
+        self.name = name
+        self.layout = layout
+        self._ways: dict[Rules, Ways] = {}
+
+    def ways(self, rules: Rules) -> Ways:
+        if rules not in self._ways:
+            self._ways[rules] = Ways(self, rules)
+        return self._ways[rules]
+
+    def node_name(self, node: int) -> str:
+        return self.layout.nodes[node].name
+
+    def why_no_route(self, start: int, target: int) -> str:
+        ends = f"from '{self.node_name(start)}' to '{self.node_name(target)}'"
+        router = self.layout.router()
+        if router.distance(start, target) < math.inf:
+            return f"every route {ends} is closed by `access` rules or too narrow"
+        if router.distance(target, start) < math.inf:
+            return f"there is no route {ends}, as one-way segments lead only the other way"
+        return f"there is no route {ends}, as they are on separate islands"
+
+
+class Trip(Action):
+    """A group on its way, led by its first member. It starts when it is made."""
+
+    __slots__ = (
+        "_credited",
+        "duration",
+        "fixed_speed",
+        "length",
+        "members",
+        "origin",
+        "speed",
+        "started",
+        "target",
+        "ways",
+    )
+
+    def __init__(self, members: list[Mover], target: int, fixed_speed: float) -> None:
+        leader = members[0]
+        ways = ways_of(members)
+        run = ways.network.run
+        self.ticket = UNSET
+        self.members = members
+        self.ways = ways
+        self.origin: Stop | None = leader.stop
+        self.target = target
+        self.fixed_speed = fixed_speed
+        self.speed = fixed_speed or speed_of(members)
+        self.length = ways.distance(leader, target)
+        if self.length == math.inf:
+            raise Fault(f"{leader.label()}: {ways.network.why_no_route(leader.node, target)}")
+        self.started = run.clock.now
+        self.duration = self.length / self.speed / run.seconds_per_unit
+        self._credited = 0.0
+        for member in members:
+            member.trip = self
+        run.clock.after(self.duration, self, COMPLETION)
+        if run.recorder is not None:
+            run.recorder.set_out(self)
+
+    def fire(self) -> None:
+        rest = self.length - self._credited
+        for member in self.members:
+            member.distance += rest
+            member.node = self.target
+            member.stop = None
+            member.trip = None
+        self.members[0].arrived()
+
+    def route(self) -> Route:
+        start = self.members[0].node if self.origin is None else self.origin
+        return self.ways.router.route(start, self.target)
+
+    def covered(self) -> float:
+        elapsed = self.ways.network.run.clock.now - self.started
+        return self.length * elapsed / self.duration if self.duration else 0.0
+
+    def reached(self) -> Stop | None:
+        """Where the group is now; None if still at the centre of the node that it started from."""
+        covered = self.covered()
+        return self.ways.router.stop_on(self.route(), covered) if covered else self.origin
+
+    def credit_distance(self) -> None:
+        """Count the metres so far, for statistics that are read in mid-trip."""
+        covered = self.covered()
+        for member in self.members:
+            member.distance += covered - self._credited
+        self._credited = covered
+
+    def cut(self) -> None:
+        """Stop the group where it is."""
+        self.cancel()
+        self.credit_distance()
+        recorder = self.ways.network.run.recorder
+        if recorder is not None:
+            recorder.cut(self)
+        stop = self.reached()
+        for member in self.members:
+            member.trip = None
+            member.stop = stop
+            if stop is not None:
+                member.node = stop.node
+
+
+def ways_of(members: list[Mover]) -> Ways:
+    ways = members[0].ways
+    for member in members:
+        if member.ways is not ways:
+            ways = ways.shared_with(member.ways)
+    return ways
+
+
+def speed_of(members: list[Mover]) -> float:
+    """The slowest speed that any member states."""
+    slowest = 0.0
+    loaded = len(members) > 1
+    for member in members:
+        speed = member.stated_speed(loaded)
+        if speed and (speed < slowest or not slowest):
+            slowest = speed
+    return slowest or WALKING_SPEED
+
+
+def checked_speed(speed: float) -> float:
+    if not 0.0 < speed < math.inf:
+        raise Fault(f"the speed came out as {speed:g}; it must be more than 0")
+    return speed

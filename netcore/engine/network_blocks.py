@@ -1,0 +1,151 @@
+"""The blocks that place and move entities and the units that they hold."""
+
+from __future__ import annotations
+
+from netcore.engine.clock import Fault
+from netcore.engine.destinations import Destination, OwnHome, Places, Selection
+from netcore.engine.movers import MOVING, PORTABLE, Unit, Visitor
+from netcore.engine.network import Network, Trip, Ways, checked_speed, ways_of
+from netcore.engine.requests import visitor_of
+from netcore.engine.run import Block, Entity, Run
+from netcore.engine.values import Value
+
+
+class NetworkEnter(Block):
+    def __init__(self, name: str, network: Network, places: Places, ways: list[Ways]) -> None:
+        super().__init__(network.run, name)
+        self.network = network
+        self.places = places
+        self.ways_by_type = ways
+        self.speed: Value | None = None
+
+    def enter(self, entity: Entity) -> Block | None:
+        if entity.visitor is not None:
+            raise Fault("it is already in a network; put a NetworkExit before this")
+        if self.speed is not None:
+            entity.speed = checked_speed(self.speed.of(entity))
+        node = self.places.any_of(self.places.candidates(entity, self.network))
+        entity.visitor = visitor = Visitor(entity, self.ways_by_type[entity.type.index], node)
+        if self.run.recorder is not None:
+            self.run.recorder.entered(visitor)
+        return self.next
+
+
+class NetworkExit(Block):
+    def enter(self, entity: Entity) -> Block | None:
+        visitor_of(entity).leave()
+        return self.next
+
+
+class Move(Block):
+    """A block that starts trips, and keeps the entity until the last one ends."""
+
+    def __init__(self, run: Run, name: str, destination: Destination) -> None:
+        super().__init__(run, name)
+        self.destination = destination
+        self.speed: Value | None = None
+
+    def start_trips(self, visitor: Visitor, speed: float) -> None:
+        raise NotImplementedError
+
+    def enter(self, entity: Entity) -> Block | None:
+        visitor = visitor_of(entity)
+        speed = 0.0 if self.speed is None else checked_speed(self.speed.of(entity))
+        self.start_trips(visitor, speed)
+        return None if visitor.awaited else self.next
+
+
+class NetworkMoveTo(Move):
+    def start_trips(self, visitor: Visitor, speed: float) -> None:
+        members = visitor.group()
+        target = self.destination.node(visitor, visitor, ways_of(members))
+        if target != visitor.node:
+            visitor.awaited += 1
+            Trip(members, target, speed)
+
+
+class NetworkSendTo(Move):
+    def __init__(self, run: Run, name: str, destination: Destination, units: Selection) -> None:
+        super().__init__(run, name, destination)
+        self.units = units
+
+    def start_trips(self, visitor: Visitor, speed: float) -> None:
+        units = self.units.of(visitor)
+        if not units:
+            raise Fault("it holds no unit that can be sent; seize one before this")
+        lead = units[0]
+        for unit in units:
+            if unit.pool.kind == MOVING:
+                lead = unit
+                break
+        common = self.destination.node(visitor, lead, lead.ways)
+        own_homes = isinstance(self.destination, OwnHome)
+        loads: list[Unit] = []
+        for unit in units:
+            if unit.pool.kind == PORTABLE and unit.node != (unit.home if own_homes else common):
+                loads.append(unit)
+        if loads:
+            if lead.pool.kind != MOVING:
+                raise Fault(f"{loads[0].label()} cannot move alone; send a moving unit with it")
+            for load in loads:
+                load.follow(None)
+            lead.plan_delivery(loads, [load.home if own_homes else common for load in loads])
+        for unit in units:
+            if unit.pool.kind == MOVING and unit.trip is None:
+                unit.send(visitor, unit.home if own_homes else common, speed)
+
+
+class NetworkAttach(Block):
+    def __init__(self, run: Run, name: str, units: Selection) -> None:
+        super().__init__(run, name)
+        self.units = units
+
+    def enter(self, entity: Entity) -> Block | None:
+        visitor = visitor_of(entity)
+        units = self.units.of(visitor)
+        for unit in units:
+            if unit.node != visitor.node or (unit.stop is not None and not unit.stop.inside):
+                raise Fault(self._too_far(unit, visitor))
+            # One that was stopped on its way across this node joins the entity at the centre.
+            unit.send(visitor, visitor.node, 0.0)
+        if visitor.awaited:
+            return None
+        for unit in units:
+            unit.follow(visitor)
+        return self.next
+
+    def resume(self, entity: Entity) -> Block | None:
+        return self.enter(entity)
+
+    def _too_far(self, unit: Unit, visitor: Visitor) -> str:
+        network = visitor.ways.network
+        where = "in" if unit.stop is None or unit.stop.inside else "on the way to"
+        return (
+            f"{unit.label()} is {where} '{network.node_name(unit.node)}', not with the entity in "
+            f"'{network.node_name(visitor.node)}'; bring them together with a NetworkSendTo first"
+        )
+
+
+class NetworkDetach(Block):
+    def __init__(self, run: Run, name: str, units: Selection) -> None:
+        super().__init__(run, name)
+        self.units = units
+
+    def enter(self, entity: Entity) -> Block | None:
+        for unit in self.units.of(visitor_of(entity)):
+            unit.follow(None)
+        return self.next
+
+
+class NetworkRelease(Block):
+    def __init__(self, run: Run, name: str, units: Selection, go_home: bool) -> None:
+        super().__init__(run, name)
+        self.units = units
+        self.go_home = go_home
+        self.wrap_up: Value | None = None
+
+    def enter(self, entity: Entity) -> Block | None:
+        visitor = visitor_of(entity)
+        wrap_up = 0.0 if self.wrap_up is None else self.wrap_up.of(entity)
+        visitor.release(self.units.of(visitor), wrap_up, self.go_home)
+        return self.next
