@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
-
 from netcore.errors import InputError
 from netcore.files import atomic_path
 from netcore.names import matching, suggestion
@@ -16,7 +14,7 @@ from . import gif
 from .frames import Frames
 from .mp4 import write_mp4
 from .plan import Region
-from .sheet import check_size
+from .sheet import Pixels, check_size
 
 FPS_LIMITS = (0.1, 240.0)
 MOST_FRAMES = 1_000_000
@@ -55,7 +53,7 @@ def save_animation(
     if suffix == ".png":
         with atomic_path(target) as scratch:
             frames = Frames(trace, network, (timing.start, timing.start), size, region)
-            frames.at(timing.start).save(scratch, "PNG")
+            frames.at(timing.start).save_png(scratch)
         return
 
     _check_video(timing)
@@ -77,9 +75,9 @@ def save_animation(
 
 def _play(
     frames: Frames, timing: Timing, count: int, progress: Progress | None
-) -> Iterator[Image.Image]:
+) -> Iterator[Pixels]:
     for number in range(count):
-        yield frames.at(timing.start + (timing.end - timing.start) * number / count)
+        yield frames.at(timing.start + (timing.end - timing.start) * number / count).pixels
         if progress:
             progress(number + 1, count)
 

@@ -1,6 +1,8 @@
 """The colours of every picture."""
 
 import colorsys
+from collections.abc import Iterator
+from itertools import chain, count
 
 Rgb = tuple[int, int, int]
 
@@ -33,15 +35,26 @@ _GROUPS = (
     *("#1f6fd6", "#e0492f", "#12996b", "#8e4fd0", "#0fa3bd", "#d63c94", "#8a5a2b", "#6f9412"),
     *("#27327f", "#8f1d3a", "#0b5d52", "#e57f1a", "#5f6f86", "#7f8cf0", "#d9808a"),
 )
+_ROOMS = ("#2fb344", "#f08c00", "#a347e8", "#00b2d6", "#f0457a", "#b8b000")
 _GOLDEN_TURN = 0.381966
 
 
-def group_colour(index: int) -> Rgb:
-    """The colour of the group at this place in the legend."""
-    if index < len(_GROUPS):
-        return rgb(_GROUPS[index])
-    red, green, blue = colorsys.hsv_to_rgb(index * _GOLDEN_TURN % 1, 0.7, 0.5 + 0.15 * (index % 3))
-    return (round(red * 255), round(green * 255), round(blue * 255))
+def figure_colours() -> Iterator[Rgb]:
+    """A colour for each group, in the order of the legend."""
+    return chain(map(rgb, _GROUPS), _round_the_wheel())
+
+
+def room_colours() -> Iterator[Rgb]:
+    """Colours that stay apart, and stay calm, when they are thinned to a tint."""
+    return chain(map(rgb, _ROOMS), _round_the_wheel())
+
+
+def _round_the_wheel() -> Iterator[Rgb]:
+    for step in count(1):
+        red, green, blue = colorsys.hsv_to_rgb(
+            step * _GOLDEN_TURN % 1, 0.7, 0.5 + 0.15 * (step % 3)
+        )
+        yield (round(red * 255), round(green * 255), round(blue * 255))
 
 
 def rgb(colour: str) -> Rgb:

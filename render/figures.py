@@ -7,11 +7,13 @@ from functools import cache
 import shapely
 from PIL import Image, ImageDraw
 from shapely import LineString, Point, Polygon, affinity, box
+from shapely.geometry.base import BaseGeometry
 
 from netcore.results.trace import Look, State
 
 from . import colours
 from .colours import Rgb
+from .sheet import MODE
 
 PHASES = 4
 """Positions within a pixel, along each axis, so that slow movers do not judder."""
@@ -25,8 +27,8 @@ _REACH = 0.72
 class _Design:
     """About one unit high and centred on the origin, with y up."""
 
-    body: shapely.Geometry
-    details: shapely.Geometry
+    body: BaseGeometry
+    details: BaseGeometry
 
 
 class Sprite:
@@ -35,18 +37,19 @@ class Sprite:
     def __init__(self, look: Look, colour: Rgb, state: State, height: float) -> None:
         self._half = math.ceil(height * _REACH) + 2
         self._fine = _paint(_designs()[look], colour, state, height * _FINE, self._half * _FINE)
-        self._phases: dict[tuple[int, int], Image.Image] = {}
+        self._phases: dict[tuple[int, int], tuple[Image.Image, Image.Image]] = {}
 
     def stamp(self, image: Image.Image, x: float, y: float) -> None:
         column, across = divmod(round(x * PHASES), PHASES)
         row, down = divmod(round(y * PHASES), PHASES)
-        sprite = self._phases.get((across, down)) or self._shifted(across, down)
-        image.paste(sprite, (column - self._half, row - self._half), sprite)
+        paint, mask = self._phases.get((across, down)) or self._shifted(across, down)
+        image.paste(paint, (column - self._half, row - self._half), mask)
 
-    def _shifted(self, across: int, down: int) -> Image.Image:
+    def _shifted(self, across: int, down: int) -> tuple[Image.Image, Image.Image]:
         left, top, side = -across * _FINE // PHASES, -down * _FINE // PHASES, self._fine.width
         shifted = self._fine.crop((left, top, left + side, top + side))
-        self._phases[across, down] = shifted.reduce(_FINE).convert("RGBA")
+        sprite = shifted.reduce(_FINE).convert("RGBA")
+        self._phases[across, down] = (sprite.convert("RGB").convert(MODE), sprite.getchannel("A"))
         return self._phases[across, down]
 
 
@@ -71,7 +74,7 @@ def _paint(design: _Design, colour: Rgb, state: State, height: float, half: int)
     return image.convert("RGBa")
 
 
-def mask_of(area: shapely.Geometry, size: tuple[int, int]) -> Image.Image:
+def mask_of(area: BaseGeometry, size: tuple[int, int]) -> Image.Image:
     """An area, given in pixels, as a mask."""
     mask = Image.new("L", size)
     pen = ImageDraw.Draw(mask)
@@ -81,15 +84,15 @@ def mask_of(area: shapely.Geometry, size: tuple[int, int]) -> Image.Image:
     return mask
 
 
-def _rounded(area: shapely.Geometry, radius: float) -> shapely.Geometry:
+def _rounded(area: BaseGeometry, radius: float) -> BaseGeometry:
     return area.buffer(-radius).buffer(radius)
 
 
-def _bar(*points: tuple[float, float], weight: float) -> shapely.Geometry:
+def _bar(*points: tuple[float, float], weight: float) -> BaseGeometry:
     return LineString(points).buffer(weight / 2)
 
 
-def _design(body: list[shapely.Geometry], details: list[shapely.Geometry]) -> _Design:
+def _design(body: list[BaseGeometry], details: list[BaseGeometry]) -> _Design:
     """Centred on its weight, which is where the eye takes a figure to be."""
     whole, marks = shapely.union_all(body), shapely.union_all(details)
     x, y = whole.centroid.coords[0]
@@ -100,13 +103,13 @@ def _design(body: list[shapely.Geometry], details: list[shapely.Geometry]) -> _D
 def _designs() -> dict[Look, _Design]:
     shoulders = affinity.scale(Point(0, -0.36).buffer(0.38), 1, 1.1) & box(-1, -0.46, 1, 1)
     coat = _rounded(Polygon([(-0.43, -0.5), (0.43, -0.5), (0.38, 0.04), (-0.38, 0.04)]), 0.12)
-    cap = _rounded(Polygon([(-0.2, 0.33), (0.2, 0.33), (0.28, 0.55), (-0.28, 0.55)]), 0.03)
+    cap = _rounded(Polygon([(-0.2, 0.38), (0.2, 0.38), (0.26, 0.56), (-0.26, 0.56)]), 0.05)
     wheels = [Point(x, -0.4).buffer(0.09) for x in (-0.25, 0.25)]
     truck_wheels = [Point(x, -0.3) for x in (-0.33, 0.08)]
     return {
         "person": _design([Point(0, 0.3).buffer(0.21), _rounded(shoulders, 0.07)], []),
         "staff": _design(
-            [Point(0, 0.27).buffer(0.2), cap, coat],
+            [Point(0, 0.26).buffer(0.2) & box(-1, 0, 1, 0.33), cap, coat],
             [Polygon([(-0.15, 0.05), (0.15, 0.05), (0, -0.22)]), box(0.13, -0.3, 0.3, -0.2)],
         ),
         "equipment": _design(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+import numpy as np
 from PIL import Image
 
 from netcore.results.sampler import whole_rooms
@@ -14,7 +15,7 @@ from . import colours, lettering, panel
 from .figures import Sprite
 from .panel import Line, Panel
 from .plan import Region, plan_bounds
-from .sheet import Sheet, figures_width, text_size
+from .sheet import MODE, Pixels, Sheet, figures_width, text_size
 from .stage import Stage, groups_of
 from .view import Box, View
 
@@ -22,6 +23,8 @@ HEADER, FOOTER = 3.3, 1.9
 """In heights of text."""
 PANEL_SHARE = 0.36
 """The most that the panel takes of the picture's width or height."""
+BEST_DEPTH = 4
+"""Lines in a panel below the plan, where the plan leaves the choice."""
 DAY = 86_400
 
 
@@ -63,7 +66,7 @@ class Frames:
         self.corner = chosen.view.centred_in(chosen.plan)
         """Where the view's top left corner is in the frame."""
         self._stage = Stage(trace, network, window, chosen.view, groups, em)
-        self._blank = Sheet(Image.new("RGB", size, colours.PAPER))
+        self._blank, self._sheet = Sheet(size), Sheet(size)
         self._panel = None
         if chosen.columns:
             self._panel = Panel(self._blank, chosen.panel, chosen.columns, round(0.9 * em))
@@ -75,8 +78,10 @@ class Frames:
             below, self.view.pixels_per_metre, chosen.plan[2] / 7, round(0.8 * em)
         )
 
-    def at(self, time: float) -> Image.Image:
-        sheet = Sheet(self._blank.image.copy())
+    def at(self, time: float) -> Sheet:
+        """The frame for this time, which the next call draws over."""
+        sheet = self._sheet
+        sheet.pixels[:] = self._blank.pixels
         sheet.image.paste(self._stage.picture(time), self.corner)
         em, width = self._em, self._size[0]
         end = (width - em, self._header / 2)
@@ -85,18 +90,22 @@ class Frames:
             self._draw_rule(sheet, width * (time - self._window[0]) / span, colours.ACCENT)
         if self._panel:
             self._panel.update(sheet, time)
-        return sheet.image
+        return sheet
 
-    def samples(self) -> list[Image.Image]:
+    def samples(self) -> list[Pixels]:
         """Pictures that between them hold the colours of every frame."""
         cell = round(3 * self._em)
-        figures = Image.new("RGB", (cell * 3, cell * (len(self._groups) or 1)), colours.ROOM)
+        figures = Image.new(MODE, (cell * 3, cell * (len(self._groups) or 1)), colours.ROOM)
         for row, group in enumerate(self._groups):
             for column, state in enumerate(get_args(State)):
                 sprite = Sprite(group.look, group.colour, state, 2 * self._em)
                 sprite.stamp(figures, (column + 0.5) * cell, (row + 0.5) * cell)
-        all_busy = self._stage.backdrop(self._stage.sampler.whole_rooms)
-        return [figures, self.at(self._window[1]), self._stage.backdrop([]), all_busy]
+        rooms = list(self._stage.sampler.whole_rooms)
+        return [
+            np.array(figures),
+            self.at(self._window[1]).pixels.copy(),
+            *(np.array(self._stage.backdrop(busy)) for busy in ([], rooms)),
+        ]
 
     def _clock(self, time: float) -> str:
         # Frame times are sums of fractions, and may fall just short of a whole second.
@@ -112,7 +121,7 @@ class Frames:
         if speed_up and right > 16 * em:
             pace = f"{speed_up:,.0f}" if speed_up >= 10 else f"{speed_up:.2g}"
             text = "real time" if pace == "1" else f"{pace}\N{MULTIPLICATION SIGN} real time"
-            right -= lettering.width(text) * em
+            right -= lettering.width(text, em)
             sheet.write(text, (right, y + 0.15 * em), em, colours.SOFT_INK, math.inf)
         sheet.write(title, (em, y), round(1.35 * em), colours.INK, right - 3 * em, bold=True)
 
@@ -144,8 +153,9 @@ def _arrange(
 
     tall = int((bottom - top - small) / (panel.TIGHTEST_ROW * small))
     deepest = int((PANEL_SHARE * (bottom - top) - small) / (panel.ROW * small))
+    depths = sorted(range(1, deepest + 1), key=lambda rows: abs(rows - BEST_DEPTH))
     options = [arranged(tall, int(PANEL_SHARE * right / pitch), beside=True)]
-    options += [arranged(n, int((right - gutter) / pitch), False) for n in range(1, deepest + 1)]
+    options += [arranged(n, int((right - gutter) / pitch), False) for n in depths]
     # The panel reads best as a column, so it moves below only for a clearly larger plan.
     return min(
         options,

@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 from scipy.spatial import KDTree
 
+from .sheet import Pixels
+
 FASTEST = 50
 """Frames a second. Browsers play shorter delays than a fiftieth of a second much slower."""
 UNCHANGED = 255
 """The transparent index, through which the frame before shows."""
 _LEAVE_IN_PLACE = 1
+_RGB = np.uint32(0xFFFFFF)
 
 Packed = NDArray[np.uint32]
 
@@ -20,28 +23,29 @@ Packed = NDArray[np.uint32]
 class Palette:
     """255 colours. Flat colours are kept exactly, and nothing is dithered."""
 
-    def __init__(self, samples: Sequence[Image.Image]) -> None:
+    def __init__(self, samples: Sequence[Pixels]) -> None:
         pixels = np.concatenate([_packed(sample).ravel() for sample in samples])
-        packed, counts = np.unique(pixels, return_counts=True)
+        packed, counts = np.unique(pixels & _RGB, return_counts=True)
         self.colours = _spread(_unpacked(packed), counts)
         self._nearest = KDTree(self.colours)
         self._indices = np.full(1 << 24, UNCHANGED, dtype=np.uint8)
 
     def indices(self, pixels: Packed) -> NDArray[np.uint8]:
+        pixels = pixels & _RGB
         new = np.unique(pixels[self._indices[pixels] == UNCHANGED])
         self._indices[new] = self._nearest.query(_unpacked(new))[1]
         return self._indices[pixels]
 
 
-def write_gif(frames: Iterable[Image.Image], path: Path, palette: Palette, fps: float) -> None:
+def write_gif(frames: Iterable[Pixels], path: Path, palette: Palette, fps: float) -> None:
     with path.open("wb") as file:
         before = None
-        for number, image in enumerate(frames):
-            now = _packed(image)
+        for number, pixels in enumerate(frames):
+            now = _packed(pixels)
             if before is None:
-                file.writelines(_header(image.size, palette))
-            changed = np.ones(now.shape, dtype=bool) if before is None else now != before
-            patch, corner = _patch(now, changed, palette)
+                file.writelines(_header((now.shape[1], now.shape[0]), palette))
+                before = ~now
+            patch, corner = _patch(now, now != before, palette)
             # Delays are whole hundredths of a second. Rounding the times keeps the total right.
             delay = round((number + 1) * 100 / fps) - round(number * 100 / fps)
             file.writelines(
@@ -53,7 +57,7 @@ def write_gif(frames: Iterable[Image.Image], path: Path, palette: Palette, fps: 
                     disposal=_LEAVE_IN_PLACE,
                 )
             )
-            before = now
+            before[:] = now
         file.write(b";")
 
 
@@ -88,10 +92,9 @@ def _spread(colours: NDArray[np.int64], counts: NDArray[np.intp]) -> NDArray[np.
     return colours[chosen]
 
 
-def _packed(image: Image.Image) -> Packed:
-    pixels = np.frombuffer(image.tobytes("raw", "RGBX"), dtype="<u4") & np.uint32(0xFFFFFF)
-    return pixels.reshape(image.height, image.width)
+def _packed(pixels: Pixels) -> Packed:
+    return pixels.view("<u4")[:, :, 0]
 
 
 def _unpacked(packed: Packed) -> NDArray[np.int64]:
-    return (packed[:, None] >> np.array([0, 8, 16])) & 0xFF
+    return np.asarray((packed[:, None] >> np.array([0, 8, 16])) & 0xFF, dtype=np.int64)

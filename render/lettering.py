@@ -1,5 +1,8 @@
 """Users' text in pictures: fonts for its script, its width, and its shape in pixels."""
 
+# matplotlib's Agg classes have no annotations.
+# mypy: allow-untyped-calls
+
 import math
 import unicodedata
 from functools import cache, lru_cache
@@ -8,7 +11,6 @@ import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.ft2font import FT2Font
-from matplotlib.textpath import text_to_path
 from PIL import Image
 
 FAMILY = "DejaVu Sans"
@@ -18,7 +20,6 @@ CAP_HEIGHT = 0.73
 """As a share of the font size."""
 LONGEST = 200
 """Characters of a name that could ever be shown."""
-_MEASURED_AT = 100.0
 
 
 def printable(text: str) -> str:
@@ -39,25 +40,23 @@ def font(text: str, size: float, bold: bool = False) -> FontProperties:
     )
 
 
-@lru_cache(maxsize=4096)
-def width(line: str, bold: bool = False) -> float:
-    """The width of printable text at font size 1."""
-    measured = text_to_path.get_text_width_height_descent(
-        line, font(line, _MEASURED_AT, bold), ismath=False
-    )
-    return measured[0] / _MEASURED_AT
+@lru_cache(maxsize=16384)
+def width(line: str, size: float, bold: bool = False) -> float:
+    """Pixels across printable text. Letters snap to pixels, so it is not proportional to size."""
+    renderer = RendererAgg(1, 1, dpi=72)
+    return float(renderer.get_text_width_height_descent(line, font(line, size, bold), False)[0])
 
 
 def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
     """The text made printable, and cut in the middle if it is wider than `room`."""
     line = printable(text)
-    if width(line, bold) * size <= room:
+    if width(line, size, bold) <= room:
         return line
     # Names that share a beginning, such as "Waiting at ...", differ at the end.
-    for kept in range(min(len(line) - 1, int(len(line) * room / width(line, bold) / size)), 0, -1):
+    for kept in range(min(len(line) - 1, int(len(line) * room / width(line, size, bold))), 0, -1):
         head, tail = line[: kept - kept // 2], line[len(line) - kept // 2 :]
         cut = f"{head.rstrip()}\N{HORIZONTAL ELLIPSIS}{tail.lstrip()}"
-        if width(cut, bold) * size <= room:
+        if width(cut, size, bold) <= room:
             return cut
     return ""
 
@@ -66,7 +65,7 @@ def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
 def stencil(line: str, size: float, bold: bool = False) -> Image.Image:
     """Printable text as a mask, with its capitals centred on the middle row. Size is in pixels."""
     rows = 2 * math.ceil(size)
-    renderer = RendererAgg(math.ceil((width(line, bold) * 1.2 + 1) * size), rows, dpi=72)
+    renderer = RendererAgg(math.ceil(width(line, size, bold) + size), rows, dpi=72)
     if line.strip():
         baseline = round(rows / 2 + CAP_HEIGHT * size / 2)
         renderer.draw_text(renderer.new_gc(), 0, baseline, line, font(line, size, bold), 0)

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import av
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
-from PIL import Image
 
-PRESET, QUALITY = "medium", 23
+from .sheet import Pixels
+
+PRESET, QUALITY = "veryfast", 23
 """x264's preset and constant rate factor."""
 _BT709 = 1
 """FFmpeg's code for the colours of HD video. Players guess, and differ, if it is not stated."""
 
 
-def write_mp4(frames: Iterable[Image.Image], path: Path, size: tuple[int, int], fps: float) -> None:
+def write_mp4(frames: Iterable[Pixels], path: Path, size: tuple[int, int], fps: float) -> None:
     """Both sides of `size` must be even."""
     # An absolute path cannot be mistaken for one of FFmpeg's protocols.
     with av.open(str(path.absolute()), "w", "mp4", options={"movflags": "+faststart"}) as file:
@@ -25,11 +26,10 @@ def write_mp4(frames: Iterable[Image.Image], path: Path, size: tuple[int, int], 
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         codec.color_range = ColorRange.MPEG
-        codec.thread_type = "FRAME"
         converter = VideoReformatter()
-        for number, image in enumerate(frames):
+        for number, pixels in enumerate(frames):
             frame = converter.reformat(
-                av.VideoFrame.from_bytes(image.tobytes("raw", "RGBX"), *size, format="rgba"),
+                av.VideoFrame.from_numpy_buffer(pixels, format="rgba"),
                 format="yuv420p",
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,

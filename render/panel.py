@@ -101,8 +101,8 @@ def readings(
 def column_width(sections: Sequence[Sequence[Line]], em: float) -> float:
     """The width, gutter included, that shows every label in full, within limits."""
     widths = [
-        lettering.width(lettering.printable(line.label)) * em
-        + (line.room(em) + em if isinstance(line, Reading) else 2 * em)
+        lettering.width(lettering.printable(line.label), em)
+        + (line.room(em) + em if isinstance(line, Reading) else 2.2 * em)
         for section in sections
         for line in section
     ]

@@ -1,5 +1,8 @@
 """Drawing a layout on a matplotlib Axes: the building, its rooms and names, and the network."""
 
+# matplotlib's Agg classes have no annotations.
+# mypy: allow-untyped-calls
+
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,7 +23,7 @@ from netcore.layout.network import Node
 from netcore.results.sampler_spots import furniture_of, outlines
 
 from . import colours, lettering
-from .room_names import LINE_HEIGHT, RoomName, fit_names
+from .room_names import LINE_HEIGHT, NameFitter, RoomName
 from .walls import solid_walls
 
 Region = tuple[float, float, float, float]
@@ -34,8 +37,10 @@ WALL_REACH = 1.0
 """Metres from the network, or from a wall of its building, within which a wall belongs to it."""
 BUILDING_REACH = 0.3
 """How far the building may extend the view beyond the network, as a share of the network's size."""
-PASSAGE_DOORS = 4
-"""A room with this many ways out is tinted as a corridor."""
+PASSAGE_DOORS, PASSAGE_LENGTH = 4, 2.2
+"""A corridor has this many ways out; or has two, and is this many times as long as wide."""
+SMALLEST_NAME = 7
+"""Points."""
 _STROKES_PER_PATH = 500
 """Agg is slow on very many paths, and overflows on one very long path."""
 
@@ -86,18 +91,19 @@ def draw_plan(
     _draw_floors(axes, layout, pen, walled=any(s.role == "wall" for s in layout.backdrop.shapes))
     _draw_building(axes, layout, shapes, pen)
     if network:
+        # Lines that joined nothing are in the drawing only.
+        _stroke(axes, _strokes(shapes["network"]), colours.DOOR, pen, zorder=2)
         _draw_network(axes, layout, pen, points_per_metre)
     if not names:
         return []
-    greatest = name_size or float(np.clip(max(across, up) / 75, 8, 18))
-    least = min(greatest, max(6.5, greatest * 0.55))
-    written = fit_names(
-        layout.nodes,
+    greatest = max(round(name_size or np.clip(max(across, up) / 75, 8, 18)), SMALLEST_NAME)
+    written = NameFitter(
         view,
-        (least / points_per_metre, greatest / points_per_metre),
+        range(max(SMALLEST_NAME, greatest // 2), greatest + 1),
+        points_per_metre,
         furniture=furniture_of([*shapes["furniture"], *shapes["door"]]),
         walls=shapely.STRtree(outlines(shapes["wall"])),
-    )
+    ).fit(layout.nodes)
     for name in written:
         _write_name(axes, name, points_per_metre)
     return written
@@ -105,16 +111,19 @@ def draw_plan(
 
 def blank_axes(size: tuple[int, int]) -> Axes:
     """An Axes that fills a picture of this many pixels, in which a point is a pixel."""
-    # The half pixel keeps rounding from losing a whole one.
-    figure = Figure(((size[0] + 0.01) / 72, (size[1] + 0.01) / 72), 72, facecolor=colours.PAPER)
+    # The extra hundredth keeps rounding from losing a whole pixel.
+    figure = Figure(
+        ((size[0] + 0.01) / 72, (size[1] + 0.01) / 72), 72, facecolor=colours.PAPER, layout="none"
+    )
+    figure.set_layout_engine("none")
     return figure.add_axes((0, 0, 1, 1))
 
 
 def picture_of(axes: Axes) -> Image.Image:
     assert isinstance(axes.figure, Figure)
     canvas = FigureCanvasAgg(axes.figure)
-    canvas.draw()  # type: ignore[no-untyped-call]
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+    canvas.draw()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
 def _shapes_by_role(layout: Layout, view: shapely.Polygon) -> dict[str, list[Shape]]:
@@ -147,19 +156,21 @@ def _draw_floors(axes: Axes, layout: Layout, pen: float, walled: bool) -> None:
 def _floor_colour(node: Node, doors: int) -> str:
     if node.kind == "entrance":
         return colours.ENTRANCE
-    return colours.PASSAGE if doors >= PASSAGE_DOORS else colours.ROOM
+    longest = node.shape.length / 2 * PASSAGE_LENGTH / (PASSAGE_LENGTH + 1)
+    narrow = node.shape.area <= longest**2 / PASSAGE_LENGTH
+    return colours.PASSAGE if doors >= (2 if narrow else PASSAGE_DOORS) else colours.ROOM
 
 
 def _draw_building(axes: Axes, layout: Layout, shapes: dict[str, list[Shape]], pen: float) -> None:
     _stroke(axes, _strokes(shapes["furniture"]), colours.FURNITURE, 0.8 * pen, zorder=2)
     _stroke(axes, _strokes(shapes["door"]), colours.DOOR, 0.8 * pen, zorder=2)
-    _stroke(axes, _strokes(shapes["window"]), colours.WINDOW, pen, zorder=2)
     if shapes["wall"]:
         parts = shapely.get_parts(solid_walls(shapes["wall"], layout))
         areas = [_area_path(part) for part in parts if part.area]
         solid = PathCollection(areas, facecolors=colours.WALL, edgecolors="none", zorder=2)
         axes.add_collection(solid, autolim=False)
         _stroke(axes, _strokes(shapes["wall"]), colours.WALL, 1.3 * pen, zorder=2)
+    _stroke(axes, _strokes(shapes["window"]), colours.WINDOW, pen, zorder=2)
 
 
 def _draw_network(axes: Axes, layout: Layout, pen: float, points_per_metre: float) -> None:
@@ -197,7 +208,7 @@ def _write_name(axes: Axes, name: RoomName, points_per_metre: float) -> None:
             name.centre[0] - rise * sin,
             name.centre[1] + rise * cos,
             line,
-            fontproperties=lettering.font(line, name.size * points_per_metre),
+            fontproperties=lettering.font(line, round(name.size * points_per_metre)),
             color=colours.NAME,
             rotation=name.angle,
             rotation_mode="anchor",

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from PIL import Image
 
 from netcore.files import atomic_path
 from netcore.layout.findings import Severity
@@ -27,7 +26,7 @@ def save_plan(layout: Layout, target: Path, size: tuple[int, int]) -> None:
     draw_plan(axes, layout, network=True, region=view.region)
     _mark_findings(axes, layout, em)
 
-    sheet = Sheet(Image.new("RGB", size, colours.PAPER))
+    sheet = Sheet(size)
     sheet.image.paste(picture_of(axes), view.centred_in((0, 0, size[0], size[1] - footer)))
     y = size[1] - footer / 2
     x = em
@@ -36,7 +35,7 @@ def save_plan(layout: Layout, target: Path, size: tuple[int, int]) -> None:
     for text, colour in _key(layout):
         x = sheet.write(text, (x, y), em, colour, room=size[0] - x - em) + 1.5 * em
     with atomic_path(target) as scratch:
-        sheet.image.save(scratch, "PNG")
+        sheet.save_png(scratch)
 
 
 def _places(layout: Layout, severity: Severity) -> list[tuple[float, float]]:

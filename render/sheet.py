@@ -1,7 +1,11 @@
 """Writing and ruling on a picture, in pixels from its top left corner."""
 
 import math
+from functools import lru_cache
+from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from netcore.errors import InputError
@@ -11,6 +15,11 @@ from . import colours, lettering
 SMALLEST, LARGEST = 64, 8192
 """Pixels along a side of a picture."""
 
+MODE = "RGBX"
+"""Of every image that is pasted on a sheet. Pillow converts other modes at each paste."""
+
+Pixels = NDArray[np.uint8]
+"""Rows of red, green, blue and an unused byte."""
 Colour = str | colours.Rgb
 Position = tuple[float, float]
 
@@ -29,9 +38,17 @@ def text_size(size: tuple[int, int]) -> float:
 
 
 class Sheet:
-    def __init__(self, image: Image.Image) -> None:
-        self.image = image
-        self._pen = ImageDraw.Draw(image)
+    """A picture whose `image` and `pixels` share memory, so that encoders need no copy."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.pixels: Pixels = np.empty((size[1], size[0], 4), dtype=np.uint8)
+        self.image = Image.frombuffer(MODE, size, self.pixels, "raw", MODE, 0, 1)
+        self.image.readonly = 0
+        self._pen = ImageDraw.Draw(self.image)
+        self.fill(0, 0, *size, colours.PAPER)
+
+    def save_png(self, path: Path) -> None:
+        self.image.convert("RGB").save(path, "PNG")
 
     def write(
         self, text: str, at: Position, size: float, colour: Colour, room: float, bold: bool = False
@@ -44,7 +61,7 @@ class Sheet:
     def write_figures(
         self, text: str, end: Position, size: float, colour: Colour, bold: bool = False
     ) -> None:
-        """Write up to `end` a glyph at a time, so that changing figures are cheap and keep still."""
+        """Write up to `end` a glyph at a time, so that live figures are cheap and keep still."""
         x = end[0] - figures_width(text, size, bold)
         for glyph in text:
             mask = lettering.stencil(glyph, size, bold)
@@ -71,8 +88,9 @@ class Sheet:
         return self.write(f"{metres:g} m", caption, size, colours.SOFT_INK, math.inf)
 
 
+@lru_cache(maxsize=1024)
 def figures_width(text: str, size: float, bold: bool = False) -> int:
     """The width of text set by `write_figures`."""
     # A glyph's advance is what it adds between two others.
-    pair = lettering.width("||", bold)
-    return sum(round((lettering.width(f"|{glyph}|", bold) - pair) * size) for glyph in text)
+    pair = lettering.width("||", size, bold)
+    return sum(round(lettering.width(f"|{glyph}|", size, bold) - pair) for glyph in text)

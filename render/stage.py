@@ -9,13 +9,14 @@ from PIL import Image, ImageChops
 from shapely import affinity
 
 from netcore.layout.network import Node
-from netcore.results.sampler import Pose, Sampler
+from netcore.results.sampler import Sampler
 from netcore.results.trace import Actor, Look, State, Trace
 
 from . import colours
 from .colours import Rgb
 from .figures import Sprite, mask_of
 from .plan import blank_axes, draw_plan, picture_of
+from .sheet import MODE
 from .view import View
 
 FIGURE_HEIGHT = 1.05
@@ -38,9 +39,10 @@ class Group:
 def groups_of(actors: Iterable[Actor]) -> list[Group]:
     """Entities, then units, then rooms. Colours do not depend on the window."""
     order = {(a.group, a.look): (a.look == "room", a.kind != "entity") for a in actors}
+    palettes = (colours.figure_colours(), colours.room_colours())
     return [
-        Group(name, look, colours.group_colour(index))
-        for index, (name, look) in enumerate(sorted(order, key=order.__getitem__))
+        Group(name, look, next(palettes[look == "room"]))
+        for name, look in sorted(order, key=order.__getitem__)
     ]
 
 
@@ -56,7 +58,7 @@ class Stage:
     ) -> None:
         axes = blank_axes(view.size)
         names = draw_plan(axes, trace.layouts[network], region=view.region, name_size=0.92 * em)
-        self._plan = picture_of(axes)
+        self._plan = picture_of(axes).convert(MODE)
         self._view = view
         least, greatest = (limit * em for limit in FIGURE_LIMITS)
         self._height = float(np.clip(FIGURE_HEIGHT * view.pixels_per_metre, least, greatest))
@@ -74,30 +76,29 @@ class Stage:
             for index, node in self.sampler.whole_rooms.items()
         }
         self._busy: list[int] = []
-        self._tinted = self._plan
+        self._tinted, self._image = self._plan.copy(), self._plan.copy()
 
     def picture(self, time: float) -> Image.Image:
-        poses = self.sampler.at(time)
+        """Valid until the next call."""
+        poses, actors = self.sampler.at(time), self.sampler.actors
         busy = [p.actor for p in poses if p.actor in self._tints and p.state == "busy"]
+        self._image.paste(self.backdrop(busy))
+        # Fixed things first, and then from the back to the front.
+        poses.sort(key=lambda pose: (actors[pose.actor].kind != "static", -pose.y))
+        for index, x, y, state in poses:
+            if index not in self._tints:
+                sprite = self._sprite(actors[index].group, actors[index].look, state)
+                sprite.stamp(self._image, *self._view.pixel(x, y))
+        return self._image
+
+    def backdrop(self, busy: list[int]) -> Image.Image:
+        """The plan with these room units busy. Valid until the next call."""
         if busy != self._busy:
-            self._busy, self._tinted = busy, self.backdrop(busy)
-        image = self._tinted.copy()
-        for pose in sorted((p for p in poses if p.actor not in self._tints), key=self._depth):
-            actor = self.sampler.actors[pose.actor]
-            sprite = self._sprite(actor.group, actor.look, pose.state)
-            sprite.stamp(image, *self._view.pixel(pose.x, pose.y))
-        return image
-
-    def backdrop(self, busy: Iterable[int]) -> Image.Image:
-        """The plan with these room units busy."""
-        image = self._plan.copy()
-        for index in busy:
-            image.paste(*self._tints[index])
-        return image
-
-    def _depth(self, pose: Pose) -> tuple[bool, float]:
-        """Fixed things first, and then from the back to the front."""
-        return (self.sampler.actors[pose.actor].kind != "static", -pose.y)
+            self._busy = busy
+            self._tinted.paste(self._plan)
+            for index in busy:
+                self._tinted.paste(*self._tints[index])
+        return self._tinted
 
     def _draw_sprite(self, group: str, look: Look, state: State) -> Sprite:
         return Sprite(look, self._colours[group, look], state, self._height)
@@ -110,7 +111,7 @@ class Stage:
         left, top, right, bottom = corners.ravel().tolist()
         patch = self._plan.crop((left, top, right + 1, bottom + 1))
         glass = Image.new(
-            "RGB", patch.size, colours.paler(self._colours[actor.group, actor.look], TINT)
+            MODE, patch.size, colours.paler(self._colours[actor.group, actor.look], TINT)
         )
         mask = mask_of(affinity.translate(area, -left, -top), patch.size)
         return ImageChops.multiply(patch, glass), (left, top), mask

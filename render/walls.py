@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Shape
 from netcore.layout.layout import Layout
@@ -16,16 +17,17 @@ DETAIL = 0.01
 """Metres. Finer detail does not show, and is slow to fill."""
 
 
-def solid_walls(walls: Sequence[Shape], layout: Layout) -> shapely.Geometry:
+def solid_walls(walls: Sequence[Shape], layout: Layout) -> BaseGeometry:
     """The area between the faces of walls. A wall drawn as one line has none."""
     rings = [
         (*ring, ring[0]) for wall in walls if wall.closed for ring in (wall.points, *wall.holes)
     ]
     strokes = [*rings, *(wall.points for wall in walls if not wall.closed)]
     lines = shapely.simplify([shapely.LineString(points) for points in strokes], DETAIL)
-    swollen = shapely.buffer(lines, THICKEST / 2, cap_style="square", join_style="mitre")
-    solid = shapely.union_all(swollen).buffer(-THICKEST / 2, join_style="mitre")
-    solid = shapely.union_all([solid, *_cavities(solid, layout)])
+    bands = shapely.buffer(lines, THICKEST / 2, cap_style="square", join_style="mitre")
+    swollen = shapely.union_all(bands)
+    swollen = shapely.union_all([swollen, *_cavities(swollen, layout)])
+    solid: BaseGeometry = swollen.buffer(-THICKEST / 2, join_style="mitre")
     if layout.source.mode == "derived":
         # These rooms end at the walls, so whatever was filled inside one is not a wall.
         rooms = shapely.make_valid([node.shape for node in layout.nodes if node.kind == "room"])
@@ -33,11 +35,11 @@ def solid_walls(walls: Sequence[Shape], layout: Layout) -> shapely.Geometry:
     return solid
 
 
-def _cavities(solid: shapely.Geometry, layout: Layout) -> list[shapely.Geometry]:
-    holes = np.array(
-        [shapely.Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors],
-        dtype=object,
-    )
-    narrow = holes[shapely.is_empty(shapely.buffer(holes, -WIDEST_CAVITY / 2, join_style="mitre"))]
+def _cavities(swollen: BaseGeometry, layout: Layout) -> list[BaseGeometry]:
+    """The narrow holes in the swollen walls, unless a node is there."""
+    filled = shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(swollen)))
+    holes = shapely.get_parts(shapely.union_all(filled).difference(swollen))
+    cores = shapely.buffer(holes, (THICKEST - WIDEST_CAVITY) / 2, join_style="mitre")
+    narrow = holes[shapely.is_empty(cores)]
     centres = shapely.STRtree([shapely.Point(node.centre) for node in layout.nodes])
     return list(np.delete(narrow, centres.query(narrow, predicate="contains")[0]))

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,18 @@ from netcore.layout.network import Node
 
 LARGEST_FURNITURE = 12.0
 """Square metres. A larger outline is a rug or a zone, and may be stood in."""
-ROUND_A_POINT = 2.0
-"""Spacings from a node with no area, within which its visitors gather."""
 CROWDED = 8
 """The drawback of a spot that lies between others, and is used when they are all taken."""
-_TRIES_PER_SPOT, _FEWEST_TRIES, _MOST_TRIES = 20, 200, 8000
+_TRIES_PER_SPOT, _TRIES = 20, (200, 8000)
+_RINGS = 1.01 * np.array(
+    [
+        (radius * math.cos(turn), radius * math.sin(turn))
+        for radius in (1, 2)
+        for turn in np.arange(6 * radius) * math.tau / (6 * radius)
+    ]
+)
+
+Drawbacks = NDArray[np.intp]
 
 
 class Spot(NamedTuple):
@@ -35,7 +43,7 @@ class Spots:
     """One node's spots, and until when each is taken."""
 
     def __init__(
-        self, points: Points, drawbacks: NDArray[np.intp], interior: Interior, spacing: float
+        self, points: Points, drawbacks: Drawbacks, interior: Interior, spacing: float
     ) -> None:
         self._points, self._drawbacks = points, drawbacks
         self._interior, self._spacing = interior, spacing
@@ -98,48 +106,43 @@ class Floors:
 
     def spots(self, name: str) -> Spots:
         if name not in self._spots:
-            tries = self._scatter(self.nodes[name])
-            points, drawbacks = self._thin(tries, self._drawbacks(self.nodes[name], tries))
+            node = self.nodes[name]
+            tries = self._tries_in(node) if node.shape.area else self._tries_round(node)
+            points, drawbacks = self._thin(*tries)
             self._spots[name] = Spots(points, drawbacks, self.interior(name), self.spacing)
         return self._spots[name]
 
-    def _scatter(self, node: Node) -> Points:
-        """Random points that are clear of the node's outline."""
-        ground = self._ground(node)
-        low, high = np.reshape(ground.bounds, (2, 2))
-        count = _TRIES_PER_SPOT * (high - low).prod() / self.spacing**2
-        random = np.random.default_rng(zlib.crc32(node.name.encode()))
-        points = random.uniform(low, high, (int(np.clip(count, _FEWEST_TRIES, _MOST_TRIES)), 2))
-        points = points[shapely.contains_xy(ground, points)]
-        return points if len(points) and node.shape.area else np.vstack([node.centre, points])
-
-    def _ground(self, node: Node) -> shapely.Geometry:
-        if not node.shape.area:
-            return node.shape.buffer(ROUND_A_POINT * self.spacing)
+    def _tries_in(self, node: Node) -> tuple[Points, Drawbacks]:
+        """Random points clear of the node's outline, and what there is against each."""
         insets = (node.shape.buffer(-share * self.spacing) for share in (0.6, 0.4, 0.2))
-        return next((inset for inset in insets if inset.area > node.shape.area / 8), node.shape)
-
-    def _drawbacks(self, node: Node, tries: Points) -> NDArray[np.intp]:
+        ground = next((inset for inset in insets if inset.area > node.shape.area / 8), node.shape)
+        low, high = np.reshape(ground.bounds, (2, 2))
+        count = np.clip(_TRIES_PER_SPOT * (high - low).prod() / self.spacing**2, *_TRIES)
+        random = np.random.default_rng(zlib.crc32(node.name.encode()))
+        tries = random.uniform(low, high, (int(count), 2))
+        tries = tries[shapely.contains_xy(ground, tries)]
+        tries = tries if len(tries) else np.array([node.centre])
         points = np.asarray(shapely.points(tries))
 
-        def near(things: shapely.STRtree, spacings: float) -> NDArray[np.intp]:
+        def near(things: shapely.STRtree, spacings: float) -> Drawbacks:
             found = things.query(points, "dwithin", spacings * self.spacing)[0]
             return np.isin(np.arange(len(points)), found).astype(np.intp)
 
-        drawbacks = near(self._furniture, 0.45) + near(self._furniture, 0.15)
-        drawbacks += 3 * near(self._keep_clear, 0.5) + 3 * near(self._walls, 0.3)
-        if not node.shape.area:
-            rays = shapely.linestrings(
-                np.stack([tries, np.broadcast_to(node.centre, tries.shape)], 1)
-            )
-            drawbacks[self._walls.query(rays, "intersects")[0]] = 2 * CROWDED
-            drawbacks[0] = -1
-            return drawbacks
-        inner = self._node_shapes.geometries[self._node_shapes.query(node.shape)]
-        inner = inner[shapely.area(inner) < node.shape.area / 2]
-        return drawbacks + 3 * near(shapely.STRtree(inner), 0.1)
+        others = self._node_shapes.geometries[self._node_shapes.query(node.shape)]
+        inner = shapely.STRtree(others[shapely.area(others) < node.shape.area / 2])
+        awkward = near(self._furniture, 0.45) + near(self._furniture, 0.15)
+        wrong = near(self._keep_clear, 0.5) + near(self._walls, 0.3) + near(inner, 0.1)
+        return tries, awkward + 3 * wrong
 
-    def _thin(self, tries: Points, drawbacks: NDArray[np.intp]) -> tuple[Points, NDArray[np.intp]]:
+    def _tries_round(self, node: Node) -> tuple[Points, Drawbacks]:
+        """A node with no area has its point, and then rings round it on this side of any wall."""
+        ring = node.centre + _RINGS * self.spacing
+        rays = shapely.linestrings(np.stack([ring, np.broadcast_to(node.centre, ring.shape)], 1))
+        ring = np.delete(ring, self._walls.query(rays, "intersects")[0], axis=0)
+        tries = np.vstack([node.centre, ring])
+        return tries, np.rint(np.hypot(*(tries - node.centre).T) / self.spacing).astype(np.intp)
+
+    def _thin(self, tries: Points, drawbacks: Drawbacks) -> tuple[Points, Drawbacks]:
         """The best points that are a spacing apart, and then some between them for a crowd."""
         tree = KDTree(tries)
         order = np.argsort(drawbacks, kind="stable").tolist()
@@ -181,4 +184,4 @@ def outlines(shapes: Iterable[Shape]) -> NDArray[np.object_]:
     if not lines:
         return np.empty(0, dtype=object)
     owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    return np.asarray(shapely.linestrings([p for line in lines for p in line], indices=owners))
+    return np.asarray(shapely.linestrings(list(chain.from_iterable(lines)), indices=owners))
