@@ -60,7 +60,7 @@ def _time(tool: str, target: Path) -> float:
             region=(0, 0, *peer.EXTENT),
         )
     else:
-        peer.save(target, FRAMES, mp4.PRESET, mp4.QUALITY)
+        peer.save(target, FRAMES, mp4.X264)
     return sum(os.times()[:4]) - before
 
 

@@ -23,7 +23,7 @@ def scene(seed=1):
     return np.stack([starts, starts + steps], axis=1), labels, origins, velocities
 
 
-def save(target: Path, frames: int, preset: str, quality: int) -> None:
+def save(target: Path, frames: int, x264: dict[str, str]) -> None:
     segments, labels, origins, velocities = scene()
     plt.switch_backend("agg")
     figure = plt.figure(figsize=(SIZE[0] / 100, SIZE[1] / 100), dpi=100)
@@ -43,6 +43,6 @@ def save(target: Path, frames: int, preset: str, quality: int) -> None:
     if target.suffix == ".gif":
         writer = PillowWriter(fps=FPS)
     else:
-        settings = ["-preset", preset, "-crf", str(quality), "-pix_fmt", "yuv420p"]
-        writer = FFMpegWriter(fps=FPS, codec="h264", extra_args=settings)
+        settings = [word for key, value in x264.items() for word in (f"-{key}", value)]
+        writer = FFMpegWriter(fps=FPS, codec="h264", extra_args=[*settings, "-pix_fmt", "yuv420p"])
     FuncAnimation(figure, update, frames=frames).save(target, writer=writer)

@@ -12,7 +12,6 @@ from netcore.results.trace import Trace
 
 from . import gif
 from .frames import Frames
-from .mp4 import write_mp4
 from .plan import Region
 from .sheet import Pixels, check_size
 
@@ -66,8 +65,10 @@ def save_animation(
         frames = Frames(trace, network, (timing.start, timing.end), size, region, speed_up)
         images = _play(frames, timing, count, progress)
         # The rate gives way a little where the length is not a whole number of frames.
-        fps = min(max(count / timing.seconds, FPS_LIMITS[0]), 2 * fps)
+        fps = min(count / timing.seconds, 2 * fps)
         if suffix == ".mp4":
+            from .mp4 import write_mp4  # PyAV is slow to load
+
             write_mp4(images, scratch, size, fps)
         else:
             gif.write_gif(images, scratch, gif.Palette(frames.samples()), fps)

@@ -9,8 +9,8 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from .sheet import Pixels
 
-PRESET, QUALITY = "veryfast", 23
-"""x264's preset and constant rate factor."""
+X264 = {"preset": "veryfast", "crf": "23", "bf": "0"}
+"""Most of a frame stands still, so deeper searches and B-frames cost much and gain little."""
 _BT709 = 1
 """FFmpeg's code for the colours of HD video. Players guess, and differ, if it is not stated."""
 
@@ -20,7 +20,7 @@ def write_mp4(frames: Iterable[Pixels], path: Path, size: tuple[int, int], fps: 
     # An absolute path cannot be mistaken for one of FFmpeg's protocols.
     with av.open(str(path.absolute()), "w", "mp4", options={"movflags": "+faststart"}) as file:
         rate = Fraction(fps).limit_denominator(1001)
-        stream = file.add_stream("libx264", rate, {"preset": PRESET, "crf": str(QUALITY)})
+        stream = file.add_stream("libx264", rate, dict(X264))
         assert isinstance(stream, av.VideoStream)
         (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
         codec = stream.codec_context

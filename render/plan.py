@@ -112,9 +112,7 @@ def draw_plan(
 def blank_axes(size: tuple[int, int]) -> Axes:
     """An Axes that fills a picture of this many pixels, in which a point is a pixel."""
     # The extra hundredth keeps rounding from losing a whole pixel.
-    figure = Figure(
-        ((size[0] + 0.01) / 72, (size[1] + 0.01) / 72), 72, facecolor=colours.PAPER, layout="none"
-    )
+    figure = Figure(((size[0] + 0.01) / 72, (size[1] + 0.01) / 72), 72, facecolor=colours.PAPER)
     figure.set_layout_engine("none")
     return figure.add_axes((0, 0, 1, 1))
 
@@ -169,7 +167,7 @@ def _draw_building(axes: Axes, layout: Layout, shapes: dict[str, list[Shape]], p
         areas = [_area_path(part) for part in parts if part.area]
         solid = PathCollection(areas, facecolors=colours.WALL, edgecolors="none", zorder=2)
         axes.add_collection(solid, autolim=False)
-        _stroke(axes, _strokes(shapes["wall"]), colours.WALL, 1.3 * pen, zorder=2)
+        _stroke(axes, _strokes(shapes["wall"]), colours.WALL, 1.7 * pen, zorder=2)
     _stroke(axes, _strokes(shapes["window"]), colours.WINDOW, pen, zorder=2)
 
 

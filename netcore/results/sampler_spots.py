@@ -183,5 +183,6 @@ def outlines(shapes: Iterable[Shape]) -> NDArray[np.object_]:
     ]
     if not lines:
         return np.empty(0, dtype=object)
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), float).reshape(-1, 2)
     owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    return np.asarray(shapely.linestrings(list(chain.from_iterable(lines)), indices=owners))
+    return np.asarray(shapely.linestrings(points, indices=owners))
