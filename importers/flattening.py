@@ -129,7 +129,7 @@ def areas(rings: Sequence[Ring], even_odd: bool = True) -> list[tuple[int, tuple
     if len(rings) < 2:
         return [(index, ()) for index in range(len(rings))]
     outlines = np.array([shapely.LinearRing(ring) for ring in rings])
-    polygons = shapely.polygons(outlines)
+    polygons = np.asarray(shapely.polygons(outlines))
     sizes = shapely.area(polygons)
     outer, inner = shapely.STRtree(polygons).query(polygons, predicate="covers")
     proper = sizes[outer] > sizes[inner]

@@ -95,7 +95,7 @@ def _naming(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and little garbage; looking for it would double the time."""
+    """Reading makes millions of objects and little garbage; looking for it wastes time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""What the DXF and SVG readers share besides geometry: limits, and the tally of what is left out."""
+"""What the DXF and SVG readers share besides geometry: limits, and a tally of what is skipped."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ MAX_BYTES = 256 * 2**20
 MAX_ENTITIES = 1_000_000
 """With every block, array and `use` expanded."""
 MAX_POINTS = 10_000_000
-MAX_NESTING = 150
+MAX_NESTING = 100
 
 TRIM = "Save only the floor that you need, without furniture and hatching, as a new file."
 HIDDEN = (

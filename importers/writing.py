@@ -1,8 +1,11 @@
 """What the DXF and SVG writers share."""
 
+import cmath
 import math
 
-from netcore.layout.drawing import Drawing
+from netcore.layout.drawing import Drawing, Point, Text
+
+from .flattening import text_width
 
 Bounds = tuple[float, float, float, float]
 """Left, bottom, right and top."""
@@ -21,10 +24,16 @@ def layer_keys(drawing: Drawing) -> set[str]:
 def page(*drawings: Drawing) -> Bounds:
     """A rectangle round the drawings, with a margin."""
     points = [point for drawing in drawings for shape in drawing.shapes for point in shape.points]
-    points += [text.centre for drawing in drawings for text in drawing.texts]
+    points += [end for drawing in drawings for text in drawing.texts for end in _ends(text)]
     xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
     margin = _MARGIN * math.hypot(max(xs) - min(xs), max(ys) - min(ys)) or 1.0
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def _ends(text: Text) -> list[Point]:
+    half = max(map(text_width, text.text.split("\n"))) * text.height / 2
+    reach, (x, y) = cmath.rect(half, math.radians(text.rotation)), text.centre
+    return [(x - reach.real, y - reach.imag), (x + reach.real, y + reach.imag)]
 
 
 def arrowhead_length(bounds: Bounds) -> float:

@@ -3,9 +3,11 @@
 import codecs
 import io
 import logging
+import re
 from collections.abc import Iterable, Iterator
 
 from ezdxf import recover
+from ezdxf.audit import AuditError
 from ezdxf.document import Drawing as Document
 from ezdxf.filemanagement import dxf_stream_info
 from ezdxf.layouts.layout import Layout
@@ -13,22 +15,39 @@ from ezdxf.lldxf.const import DXFStructureError
 from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader
 from ezdxf.lldxf.types import DXFTag
 
-from ..reading import UnreadableError
+from ..reading import UnreadableError, check_size
 
 # Without a handler, ezdxf's remarks on tags that it ignores would be printed to the user.
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
 
+_RECORD = rb"\n *0\r?\n[A-Z]"
 _SURVEY_FOOT = 1200 / 3937
 _METRES_PER_UNIT = {
-    1: 0.0254, 2: 0.3048, 3: 1609.344, 4: 0.001, 5: 0.01, 6: 1.0, 7: 1000.0, 8: 2.54e-8,
-    9: 2.54e-5, 10: 0.9144, 13: 1e-6, 14: 0.1, 15: 10.0, 16: 100.0,
-    21: _SURVEY_FOOT, 22: _SURVEY_FOOT / 12, 23: _SURVEY_FOOT * 3, 24: _SURVEY_FOOT * 5280,
+    1: 0.0254,
+    2: 0.3048,
+    3: 1609.344,
+    4: 0.001,
+    5: 0.01,
+    6: 1.0,
+    7: 1000.0,
+    8: 2.54e-8,
+    9: 2.54e-5,
+    10: 0.9144,
+    13: 1e-6,
+    14: 0.1,
+    15: 10.0,
+    16: 100.0,
+    21: _SURVEY_FOOT,
+    22: _SURVEY_FOOT / 12,
+    23: _SURVEY_FOOT * 3,
+    24: _SURVEY_FOOT * 5280,
 }
 
 
 def open_document(content: bytes) -> Document:
     content = content.removeprefix(codecs.BOM_UTF8)
     _check_whole(content)
+    check_size(sum(1 for _ in re.finditer(_RECORD, content)))
     try:
         document = _parse(content)
         document.modelspace()
@@ -78,7 +97,14 @@ def _parse(content: bytes) -> Document:
         except DXFStructureError:
             return Document.load(_with_subclasses(ascii_tags_loader(_lines(content, encoding))))
     except (DXFStructureError, ValueError):
-        return recover.read(io.BytesIO(content), errors="replace")[0]
+        document, repairs = recover.read(io.BytesIO(content), errors="replace")
+        # A number that was guessed at, such as 1 for "1,5", would move a wall unnoticed.
+        if any(
+            fix.code == AuditError.INVALID_FLOATING_POINT_VALUE
+            for fix in repairs.fixes + repairs.errors
+        ):
+            raise
+        return document
 
 
 def _lines(content: bytes, encoding: str) -> io.TextIOWrapper:

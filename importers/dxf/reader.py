@@ -62,9 +62,9 @@ class _Flattener:
         self._noted: dict[str, tuple[Block, int]] = {}
         self._entities = 0
 
-    def flatten(self, entities: Iterable[Any], insert: Pen | None) -> Block:
+    def flatten(self, layout: Any, insert: Pen | None) -> Block:
         block = Block()
-        for entity in entities:
+        for entity in _in_painting_order(layout):
             kind, pen = entity.dxftype(), self._pens.of(entity, insert)
             if insert and _is_scaffolding(entity):
                 continue
@@ -190,6 +190,16 @@ class _Flattener:
             if source is not None and source.dxftype() == "BLOCK_RECORD":
                 record = source
         return unescaped(record.dxf.name)
+
+
+def _in_painting_order(layout: Any) -> Iterable[Any]:
+    """The order of the file, unless something was sent to the back or the front."""
+    try:
+        reordered = any(layout.get_redraw_order())
+        entities: Iterable[Any] = list(layout.entities_in_redraw_order()) if reordered else layout
+    except _FAULTS:
+        entities = layout
+    return entities
 
 
 def _is_scaffolding(entity: Any) -> bool:

@@ -103,14 +103,14 @@ def _formatted(raw: str, height: float) -> tuple[str, float, int]:
             first = first or token.ctx
             pieces.append(token.data)
         elif token.type == TokenType.STACK:
-            pieces.append(_stacked(*token.data, after="".join(pieces[-1:])))
+            pieces.append(_stacked(token.data[0], token.data[1], after="".join(pieces[-1:])))
         else:
             pieces.append(_SPACING.get(token.type, ""))
     first = first or start
     return "".join(pieces), first.cap_height or height, first.paragraph.align
 
 
-def _stacked(upper: str, lower: str, divider: str, after: str) -> str:
+def _stacked(upper: str, lower: str, after: str) -> str:
     upper, lower = upper.strip(), lower.strip()
     if upper and lower:
         return f"{' ' if after[-1:].isdigit() else ''}{upper}/{lower}"

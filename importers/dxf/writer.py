@@ -45,7 +45,7 @@ def encode(added: Drawing, beneath: Drawing | bytes) -> bytes:
 class _Plotter:
     def __init__(self, document: Document, arrowhead: float) -> None:
         self._document = document
-        self._space = plan_space(document)
+        self._space: Any = plan_space(document)
         self._arrowhead = arrowhead
         self._layer_colours: dict[str, str] = {}
         if APPLICATION not in document.appids:

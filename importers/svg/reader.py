@@ -37,6 +37,7 @@ class _Group:
     label: str = ""
     chosen_id: str = ""
     layer: str = ""
+    id: str = ""
     is_use: bool = False
     shapes: int = 0
     texts: int = 0
@@ -75,11 +76,11 @@ def read_svg(content: bytes) -> Drawing:
     left_out = Tally()
     for found in _Walk(Document(content)).run():
         context = found.context
-        origin = Origin(_layer(context.groups), found.element.get("id", ""))
+        name, chosen_id, handle = _names(found.element, context)
+        origin = Origin(_layer(context.groups), handle)
         groups = tuple(group.name for group in context.groups if group.name)
         if found.advice is not None:
             left_out[found.element.tag, origin.layer, found.advice] += 1
-        name, chosen_id = _names(found.element, context) if found.shapes else ("", "")
         shapes += (
             replace(
                 shape,
@@ -108,16 +109,17 @@ def _layer(groups: tuple[_Group, ...]) -> str:
     return chosen[-1].name if chosen else ""
 
 
-def _names(element: Element, context: _Context) -> tuple[str, str]:
-    """A shape's name and chosen id: its own, or else those of the nearest wrapper."""
-    if DATA in element.attrib and not naming.label(element, ignoring="data-name"):
-        return element.get("data-name", ""), ""
-    wrappers = [g for g in reversed(context.groups) if g.is_use or (g.shapes == 1 and not g.layer)]
-    candidates = [_group(element, context), *wrappers]
-    return (
-        next((group.label for group in candidates if group.label), ""),
-        next((group.chosen_id for group in candidates if group.chosen_id), ""),
-    )
+def _names(element: Element, context: _Context) -> tuple[str, str, str]:
+    """An element's name, chosen id and id: its own, or else those of the nearest wrapper."""
+    own = _group(element, context)
+    if DATA in element.attrib:  # floorflow wrote it, but it may have been renamed since
+        return naming.label(element, "data-name") or element.get("data-name", ""), "", own.id
+    label, chosen_id, handle = own.label, own.chosen_id, own.id
+    for group in reversed(context.groups):
+        if group.is_use or (group.shapes == 1 and not group.layer):
+            label, chosen_id = label or group.label, chosen_id or group.chosen_id
+            handle = group.id if group.is_use and group.id else handle or group.id
+    return label, chosen_id, handle
 
 
 def _group(element: Element, context: _Context) -> _Group:
@@ -125,7 +127,8 @@ def _group(element: Element, context: _Context) -> _Group:
         # Its id names the block. Its label names each copy that has none of its own.
         return _Group("" if naming.label(context.use) else naming.label(element), is_use=True)
     layer = naming.layer_name(element) if naming.is_layer(element) else ""
-    return _Group(naming.label(element), naming.chosen_id(element), layer, element.tag == "use")
+    label, chosen_id = naming.label(element), naming.chosen_id(element)
+    return _Group(label, chosen_id, layer, element.get("id", ""), element.tag == "use")
 
 
 class _Walk:
@@ -238,7 +241,6 @@ def _shown(container: Element) -> list[Element]:
         for child in options
         if "requiredExtensions" not in child.attrib and "systemLanguage" not in child.attrib
     ]
-    # draw.io ends each file with a link that says "Text is not SVG - cannot display".
     return (plain or options)[:1]
 
 
