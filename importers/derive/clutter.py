@@ -5,11 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Text
 
-from .ink import Edges, Floats, Ink, Mask, dot, group_sum, members, norm
-from .tolerances import JAMB_REACH, LARGEST_COLUMN, THICKEST_WALL, TOUCH
+from .ink import Edges, Floats, Ink, Mask, dot, group_sum, members, norm, points_at
+from .tolerances import (
+    JAMB_REACH,
+    LARGEST_COLUMN,
+    NARROWEST_DOOR,
+    NARROWEST_PASSAGE,
+    THICKEST_WALL,
+    TOUCH,
+)
 
 FIGURE_UNITS = (1.0, 0.01, 0.001)
 """Dimensions are written in metres, centimetres or millimetres."""
@@ -24,10 +32,28 @@ BUBBLE_SIZES = (0.3, 2.5)
 """The diameter of the circle that holds a grid line's letter."""
 
 
+CROWD = 400
+"""The most edges in a square of `NARROWEST_PASSAGE` that can still be walls and doors."""
+
+
+def fine_detail(ink: Ink) -> Mask:
+    """Small shapes in a dense tangle: icons, outlined text, or a plan at far too small a scale.
+
+    Leaving them out keeps the steps that compare neighbours from taking quadratic time.
+    """
+    squares = np.floor(ink.edges.middle / NARROWEST_PASSAGE) @ np.array([1, 1j])
+    _, square, counts = np.unique(squares, return_inverse=True, return_counts=True)
+    crowded = ink.total(ink.edges[counts[square] > CROWD]) > ink.length / 2
+    swamped = ink.total(ink.edges[counts[square] > 10 * CROWD]) > ink.length / 2
+    return np.asarray(swamped | (crowded & (ink.size < NARROWEST_DOOR)))
+
+
 def floor_fills(ink: Ink) -> Mask:
     """Fills and hatches with no outline of their own, too broad to be a wall or a column."""
     bare = np.array([shape.hatch or shape.stroke is None for shape in ink.shapes], dtype=bool)
-    return bare & ink.painted & (ink.breadth > THICKEST_WALL) & (ink.size > LARGEST_COLUMN)
+    return np.asarray(
+        bare & ink.painted & (ink.breadth > THICKEST_WALL) & (ink.size > LARGEST_COLUMN)
+    )
 
 
 def dimensions(ink: Ink, texts: Sequence[Text], free: Mask) -> Mask:
@@ -37,9 +63,8 @@ def dimensions(ink: Ink, texts: Sequence[Text], free: Mask) -> Mask:
     # A wall's length may be written beside it, but its ends have no marks.
     ends = np.concatenate([measured.start, measured.end])
     edges = ink.edges_of(free & ~ink.mask(measured.owner))
-    end, edge = edges.around(ends, TOUCH)
-    touches = norm(edges.foot(edge, ends[end]) - ends[end]) < TOUCH
-    end, marks = end[touches], edges[edge[touches]]
+    end, edge = edges.near(ends, TOUCH)
+    marks = edges[edge]
     tail = np.where(
         (norm(marks.start - ends[end]) < norm(marks.end - ends[end]))[:, None],
         marks.start,
@@ -60,7 +85,7 @@ def grid_lines(ink: Ink, texts: Sequence[Text], free: Mask) -> Mask:
     letters = shapely.STRtree([shapely.Point(t.centre) for t in texts if len(t.text.strip()) <= 3])
     centres = np.array([np.mean(ink.shapes[i].points, axis=0) for i in circles]).reshape(-1, 2)
     radii = ink.size[circles] / 2
-    lettered = np.unique(letters.query(shapely.points(centres), "dwithin", distance=radii)[0])
+    lettered = np.unique(letters.query(points_at(centres), "dwithin", distance=radii)[0])
     circles, centres, radii = circles[lettered], centres[lettered], radii[lettered]
     strokes = _single_strokes(ink, free & (ink.length > SHORTEST_AXIS))
     circle, edge = strokes.around(centres, radii + JAMB_REACH)
@@ -86,6 +111,8 @@ def _is_frame(ink: Ink, outermost: Mask, rest: Mask, hinges: Floats) -> bool:
     rim, inside = ink.edges_of(outermost), ink.edges_of(rest)
     if not len(inside) or ink.painted[outermost].any() or rim.reaches(hinges, JAMB_REACH).any():
         return False
+    if rim.length[inside.reaches(rim.middle, THICKEST_WALL)].sum() > rim.length.sum() / 2:
+        return False  # the outer face of a wall
     sheet = _hull(rim)
     enclosed = shapely.contains_xy(sheet, *inside.middle.T)
     is_rectangle = sheet.area > 0.98 * shapely.oriented_envelope(sheet).area
@@ -97,8 +124,8 @@ def _is_frame(ink: Ink, outermost: Mask, rest: Mask, hinges: Floats) -> bool:
     return bool(holds_doors or largest > sheet.length)
 
 
-def _hull(edges: Edges) -> shapely.Geometry:
-    return shapely.convex_hull(shapely.linestrings(np.concatenate([edges.start, edges.end])))
+def _hull(edges: Edges) -> BaseGeometry:
+    return shapely.LineString(np.concatenate([edges.start, edges.end])).convex_hull
 
 
 def _single_strokes(ink: Ink, chosen: Mask) -> Edges:
@@ -121,9 +148,7 @@ def _is_measured(strokes: Edges, texts: Sequence[Text]) -> Mask:
 
 def _is_loose(ends: Floats, edges: Edges) -> Mask:
     """Does nothing touch the end of a line but that line itself, or a copy of it?"""
-    end, edge = edges.around(ends, TOUCH / 2)
-    near = norm(edges.foot(edge, ends[end]) - ends[end]) < TOUCH / 2
-    end, edge = end[near], edge[near]
+    end, edge = edges.near(ends, TOUCH / 2)
     loose = np.ones(len(ends), dtype=bool)
     for group in members(end):
         loose[end[group[0]]] = edges.parallel(edge[group], edges.direction[edge[group[0]]]).all()

@@ -34,7 +34,7 @@ def door_sized_swings(ink: Ink) -> list[Swing]:
 
 
 def hang_doors(swings: Sequence[Swing], ink: Ink, walls: Edges) -> list[Door]:
-    """The doors among the swings: those that reach from a wall to a wall, or to their other half."""
+    """The doors among the swings: those that reach from a wall to a wall or to a twin."""
     hinges = np.array([swing.hinge for swing in swings]).reshape(-1, 2)
     hinged = walls.reaches(hinges, JAMB_REACH)
     swings = [swing for swing, keep in zip(swings, hinged, strict=True) if keep]
@@ -77,7 +77,7 @@ def _partners(hinges: Floats, tips: Floats) -> Indices:
 def _gap_shares(hinges: Floats, tips: Floats, walls: Edges) -> Floats:
     """1 where a leaf's middle is as far from walls as in an open doorway; 0 on a wall."""
     room = walls.distance((hinges + tips) / 2, WIDEST_LEAF / 2)
-    return np.minimum((room - TOUCH).clip(0) / (0.3 * norm(tips - hinges)), 1)
+    return np.asarray(np.minimum((room - TOUCH).clip(0) / (0.3 * norm(tips - hinges)), 1))
 
 
 def _is_door(swing: Swing, hint: str, gap_when_shut: float, gap_when_open: float) -> bool:

@@ -11,7 +11,7 @@ import shapely
 from netcore.layout.drawing import Origin
 
 from .doors import Door
-from .ink import Edges, Floats, Ink, cross, dot, left_of, members, norm
+from .ink import Edges, Floats, Ink, cross, dot, left_of, members, norm, points_at
 from .tolerances import JAMB_REACH, NARROWEST_DOOR, THICKEST_WALL, THINNEST_WALL, TOUCH
 
 WIDEST_PANEL = 3.0
@@ -78,7 +78,7 @@ def panel_doorways(windows: Ink, walls: Edges) -> list[Doorway]:
 
 def distinct(doorways: Sequence[Doorway]) -> list[Doorway]:
     """Of doorways that lie in one place, only the first."""
-    centres = shapely.points(np.array([doorway.centre for doorway in doorways]).reshape(-1, 2))
+    centres = points_at(np.array([doorway.centre for doorway in doorways]))
     plugs = shapely.STRtree([doorway.plug for doorway in doorways])
     one, other = plugs.query(centres, "dwithin", distance=JAMB_REACH / 2)
     repeats = set(np.maximum(one, other)[one != other].tolist())
@@ -129,6 +129,17 @@ def _wall_faces(centre: Floats, along: Floats, width: float, nearby: Edges) -> t
         at_jamb = (reach.min(axis=0) < width / 2 + JAMB_REACH) & (reach.max(axis=0) > width / 2)
         offsets = aside[at_jamb & (np.abs(aside) <= THICKEST_WALL)]
         if len(offsets) and np.abs(offsets).min() <= JAMB_REACH:
-            spans.append((float(offsets.min()), float(offsets.max())))
+            spans.append(_one_wall(offsets))
     thick = [span for span in spans if span[1] - span[0] >= THINNEST_WALL]
     return min(thick or spans, key=lambda span: span[1] - span[0], default=(0.0, 0.0))
+
+
+def _one_wall(offsets: Floats) -> tuple[float, float]:
+    """The outermost of the faces nearest to a door that can belong to one wall."""
+    nearest_first = offsets[np.argsort(np.abs(offsets))]
+    low, high = np.minimum.accumulate(nearest_first), np.maximum.accumulate(nearest_first)
+    depth = high - low
+    # Past a wall's two faces, a wide space is a cupboard and not one more layer of the wall.
+    beyond = (depth[:-1] >= THINNEST_WALL) & (np.diff(depth) > JAMB_REACH * 1.3)
+    last = int(np.argmax([*(beyond | (depth[1:] > THICKEST_WALL)), True]))
+    return float(low[last]), float(high[last])

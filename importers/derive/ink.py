@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Point, Ring, Shape
 
@@ -70,6 +71,12 @@ class Edges:
     def reaches(self, points: Floats, limit: float) -> Mask:
         return self.distance(points, limit) < limit
 
+    def near(self, points: Floats, reach: float) -> tuple[Indices, Indices]:
+        """Pairs of a point and an edge that is within reach of it."""
+        asked, edge = self.around(points, reach)
+        within = norm(self.foot(edge, points[asked]) - points[asked]) < reach
+        return asked[within], edge[within]
+
     def around(self, points: Floats, reach: float | Floats) -> tuple[Indices, Indices]:
         """Pairs of a point and an edge that may be within reach of it."""
         x, y = points.T
@@ -79,7 +86,7 @@ class Edges:
     def foot(self, edge: Indices, points: Floats) -> Floats:
         """The nearest point on each edge to the matching point."""
         along = dot(points - self.start[edge], self.direction[edge]).clip(0, self.length[edge])
-        return self.start[edge] + along[:, None] * self.direction[edge]
+        return np.asarray(self.start[edge] + along[:, None] * self.direction[edge])
 
     def cast(self, origins: Floats, directions: Floats, limit: float) -> tuple[Floats, Indices]:
         """How far each ray goes and which edge stops it; infinity and -1 if none does."""
@@ -96,19 +103,19 @@ class Edges:
         distances[ray[nearest]], stops[ray[nearest]] = far[nearest], edge[nearest]
         return distances, stops
 
-    def paired(self, kinds: Indices) -> Mask:
+    def paired(self, kinds: Indices, widest: float = THICKEST_WALL) -> Mask:
         """Which edges have another of their kind alongside, as the two faces of a wall do."""
         result = np.zeros(len(self), dtype=bool)
         for share in (0.25, 0.5, 0.75):
             points = self.start + (self.end - self.start) * share
-            across = left_of(self.direction) * THICKEST_WALL
+            across = left_of(self.direction) * widest
             one, other = self.tree.query(lines_between(points - across, points + across))
             keep = (kinds[one] == kinds[other]) & self.parallel(one, self.direction[other])
             one, other = one[keep], other[keep]
             offset = self.foot(other, points[one]) - points[one]
             abreast = np.abs(dot(offset, self.direction[one])) < THINNEST_WALL
             apart = norm(offset)
-            result[one[abreast & (apart >= THINNEST_WALL) & (apart <= THICKEST_WALL)]] = True
+            result[one[abreast & (apart >= THINNEST_WALL) & (apart <= widest)]] = True
         return result
 
     def parallel(self, edge: Indices, directions: Floats) -> Mask:
@@ -119,7 +126,7 @@ class Ink:
     """Shapes, with one entry per shape in every array but `edges`."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
-        self.shapes = shapes
+        self.shapes = list(shapes)
         rings = [
             (index, (*ring, ring[0]) if shape.closed or is_painted(shape) else ring)
             for index, shape in enumerate(shapes)
@@ -179,7 +186,9 @@ class Ink:
     @cached_property
     def breadth(self) -> Floats:
         """Twice the area over the outline: about a strip's thickness, or half a square's side."""
-        return np.array([2 * _area(shape) for shape in self.shapes]) / self.length.clip(1e-9)
+        return np.asarray(
+            np.array([2 * _area(shape) for shape in self.shapes]) / self.length.clip(1e-9)
+        )
 
     @cached_property
     def painted(self) -> Mask:
@@ -248,9 +257,26 @@ def lines_between(starts: Floats, ends: Floats) -> Geometries:
     return np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
 
 
-def polygons_in(geometry: shapely.Geometry | Geometries) -> Geometries:
+def uncrossed(lines: Geometries) -> Mask:
+    """Which lines meet no earlier one that is itself kept."""
+    keep = np.ones(len(lines), dtype=bool)
+    for one, other in sorted(shapely.STRtree(lines).query(lines, "intersects").T.tolist()):
+        if one < other and keep[one]:
+            keep[other] = False
+    return keep
+
+
+def points_at(places: Floats | Sequence[Point]) -> Geometries:
+    return np.asarray(shapely.points(np.array(places, dtype=float).reshape(-1, 2)))
+
+
+def simplified(polygon: shapely.Polygon, tolerance: float) -> shapely.Polygon:
+    return cast(shapely.Polygon, polygon.simplify(tolerance))
+
+
+def polygons_in(geometry: BaseGeometry | Geometries) -> Geometries:
     parts = shapely.get_parts(shapely.get_parts(geometry))
-    return parts[(shapely.get_type_id(parts) == 3) & ~shapely.is_empty(parts)]
+    return np.asarray(parts[(shapely.get_type_id(parts) == 3) & ~shapely.is_empty(parts)])
 
 
 def rings_of(polygon: shapely.Polygon) -> list[Ring]:

@@ -21,10 +21,11 @@ LINE_PITCH = 2.3
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _FEET = r"""\d+\s*['’](?:[\s-]*\d+(?:\s\d/\d+)?\s*["”]?)?"""  # noqa: RUF001
 _LENGTH = rf"(?:{_FEET}|{_NUMBER}\s*(?:[cm]?m\b|[\"”])?)"
-_AREA_UNIT = r"(?:[mм]\s?\^?\s?[2²]|㎡|qm|mq|sq\.?\s?(?:m|ft)|sf|ft[2²]|кв\.?\s?м)\.?"  # noqa: RUF001
+_AREA_UNIT = r"(?:[mм]\s?\^?\s?[2²]|㎡|qm|mq|sq\.?\s?(?:m|ft)|sf|ft[2²]|кв\.?\s?м)\.?"
 _MEASURE = re.compile(
     rf"""(?:\b(?:area|fläche|a|s|f)\s*[:=]\s*)?{_NUMBER}\s*{_AREA_UNIT}(?!\w)
-    | {_LENGTH}\s*[x×х]\s*{_LENGTH} | {_FEET} | \b\w{{1,3}}\s*=\s*[-+]?{_LENGTH}""",  # noqa: RUF001
+    | {_LENGTH}\s*[x×х]\s*{_LENGTH} | {_FEET} | \b\w+\s*=\s*[-+]?{_LENGTH}
+    | \b\w{{2,4}}\.?\s*[+±]\s*\d+[.,]\d+""",  # noqa: RUF001
     re.IGNORECASE | re.VERBOSE,
 )
 _FIGURE = re.compile(rf"[-+±]\s*{_NUMBER}|\d+[.,]\d+|{_NUMBER}\s*(?:[cm]?m|%|°)|[\W_]*")
@@ -44,7 +45,7 @@ class Label:
 
     @property
     def has_word(self) -> bool:
-        return bool(re.search(r"[^\W\d_]{2}", self.name))
+        return bool(re.search(r"[^\W\d_]{3}|\b[^\W\d_]{2}\b", self.name))
 
 
 def could_name_a_room(text: Text) -> bool:

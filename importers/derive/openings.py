@@ -11,6 +11,7 @@ from netcore.layout.drawing import Text
 
 from .doorways import Doorway, distinct
 from .gaps import bare_gaps, mouths
+from .ink import Floats, points_at
 from .links import Areas
 from .spaces import Floor
 
@@ -32,18 +33,16 @@ def divide(
         gaps = _dividing(gaps, floor.shut([gap.plug for gap in gaps]).spaces(), points)
         floor = floor.shut([gap.plug for gap in gaps])
         spaces = floor.spaces()
-    if wide := mouths(spaces[OUTDOORS], points):
+    if wide := mouths(spaces[OUTDOORS], points, [*swings, *gaps]):
         spaces = floor.shut([mouth.plug for mouth in wide]).spaces()
     doorways = distinct([*swings, *gaps, *wide])
     return spaces, distinct([*doorways, *_needed(panels, doorways, Areas(spaces))])
 
 
-def _dividing(
-    gaps: list[Doorway], spaces: list[shapely.Polygon], names: np.ndarray
-) -> list[Doorway]:
+def _dividing(gaps: list[Doorway], spaces: list[shapely.Polygon], names: Floats) -> list[Doorway]:
     """The gaps that have a different space on each side, neither of them a mere alcove."""
     areas = Areas(spaces)
-    named = set(shapely.STRtree(spaces).query(shapely.points(names), "within")[1].tolist())
+    named = set(shapely.STRtree(spaces).query(points_at(names), "within")[1].tolist())
     joins = {gap: pair for gap in gaps if (pair := _joined(gap, areas))}
     uses = Counter(space for pair in joins.values() for space in pair)
     alcoves = {s for s in uses if s not in named and spaces[s].area < SMALLEST_ALCOVE}
@@ -59,7 +58,7 @@ def _dividing(
 
 def _needed(panels: Sequence[Doorway], doorways: Sequence[Doorway], areas: Areas) -> list[Doorway]:
     """The panels between rooms that no other door joins. The rest may well be windows."""
-    reached = nx.utils.UnionFind()
+    reached: nx.utils.UnionFind[int] = nx.utils.UnionFind()
     for doorway in doorways if panels else ():
         if (pair := _joined(doorway, areas)) and OUTDOORS not in pair:
             reached.union(*pair)

@@ -18,7 +18,7 @@ from .links import Areas, Side, crossings, door_segment, entrance
 from .openings import OUTDOORS, divide
 from .rooms import Room, inhabited, labels_by_space, rooms_in
 from .spaces import Floor, fleshed_out
-from .tolerances import CLEARANCE
+from .tolerances import CLEARANCE, TOUCH
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Derived:
 def derive_network(drawing: Drawing) -> Derived:
     """The rooms and doors of a plan that is in metres and has been through `assign_roles`."""
     walls, door_ink = _solid(drawing, "wall", "window"), _ink(drawing, "door")
-    doors = hang_doors(door_sized_swings(door_ink), door_ink, walls.edges)
+    swings = door_sized_swings(door_ink)
+    doors = hang_doors(swings, door_ink, walls.edges)
     nothing = Derived(findings=(repairs.no_rooms(len(walls), len(doors)),))
     if not len(walls.edges):
         return nothing
@@ -45,7 +46,11 @@ def derive_network(drawing: Drawing) -> Derived:
     )
     texts = [text for text in drawing.texts if text.role != "network"]
     rooms = _rooms(spaces, doorways, texts, walls)
-    return _linked(rooms, spaces[OUTDOORS], doorways, walls) if rooms else nothing
+    if not rooms:
+        return nothing
+    derived = _linked(rooms, spaces[OUTDOORS], doorways, walls)
+    strays = repairs.stray_swings(swings, door_ink, doorways)
+    return replace(derived, findings=(*strays, *derived.findings))
 
 
 def _ink(drawing: Drawing, role: Role) -> Ink:
@@ -76,9 +81,9 @@ def _linked(
     segments, used, findings = [], [], []
     for doorway in doorways:
         sides = sorted(filter(None, areas.sides(doorway)), key=lambda side: side.area)
-        if fault := _fault(sides, outdoors=len(rooms)):
+        if fault := _fault(sides, outdoors=len(rooms)) or _obstruction(doorway, sides, walls):
             if doorway.kind == "swing":
-                findings.append(repairs.door_to_nowhere(doorway, fault))
+                findings.append(repairs.door_to_nowhere(doorway.centre, fault, doorway.origin))
             continue
         start, end = sides
         if end.area == len(rooms):
@@ -101,6 +106,13 @@ def _fault(sides: Sequence[Side], outdoors: int) -> str:
     if sides[0].area == sides[1].area:
         return "both of its sides are in one room"
     return ""
+
+
+def _obstruction(doorway: Doorway, sides: Sequence[Side], walls: Ink) -> str:
+    """A door may be drawn over its own wall, but it leads through no other."""
+    way = shapely.LineString([side.point for side in sides])
+    beyond = way.difference(doorway.plug.buffer(TOUCH))
+    return "a wall stands right behind it" if len(walls.edges.tree.query(beyond, "crosses")) else ""
 
 
 def _node(room: Room) -> Node:

@@ -9,8 +9,9 @@ from netcore.layout.drawing import Origin
 from netcore.layout.findings import Finding, Severity
 
 from .doorways import Doorway
-from .ink import Floats, Ink, as_point, lines_between, norm
-from .tolerances import HAIRLINE_GAP, NARROWEST_PASSAGE, TOUCH
+from .ink import Floats, Geometries, Indices, Ink, as_point, lines_between, norm, points_at
+from .swings import Swing
+from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_DOOR, NARROWEST_PASSAGE, TOUCH
 
 
 def no_rooms(walls: int, doors: int) -> Finding:
@@ -23,10 +24,22 @@ def no_rooms(walls: int, doors: int) -> Finding:
     )
 
 
-def door_to_nowhere(doorway: Doorway, why: str) -> Finding:
+def door_to_nowhere(place: Floats, why: str, origin: Origin) -> Finding:
     message = f"A door was left out, because {why}."
     fix = "Check the walls round it. If it is a cupboard's or a shaft's, nothing need be done."
-    return _at(doorway.centre, "warning", "door-to-nowhere", message, fix, doorway.origin)
+    return _at(place, "warning", "door-to-nowhere", message, fix, origin)
+
+
+def stray_swings(swings: Sequence[Swing], ink: Ink, doorways: Sequence[Doorway]) -> list[Finding]:
+    """A finding for each full-sized swing that has no doorway at its hinge."""
+    swings = [swing for swing in swings if swing.has_leaf and swing.radius >= NARROWEST_DOOR]
+    hinges = np.array([swing.hinge for swing in swings]).reshape(-1, 2)
+    hung = _at_doorways(points_at(hinges), doorways, JAMB_REACH)
+    why = "its swing does not reach from wall to wall"
+    return [
+        door_to_nowhere(hinges[index], why, ink.shapes[swings[index].shape].origin)
+        for index in np.setdiff1d(np.arange(len(swings)), hung)
+    ]
 
 
 def doubts_about(doorways: Sequence[Doorway], walls: Ink) -> Iterator[Finding]:
@@ -69,11 +82,9 @@ def closed_gaps(
     nearest = order[np.unique(tip[order], return_index=True)[1]]
     tip, feet = tip[nearest], feet[nearest]
     widths, middles = norm(feet - tips[tip]), (feet + tips[tip]) / 2
-    points = shapely.points(middles)
+    points = points_at(middles)
     by_room = shapely.STRtree(spaces).query(points, "dwithin", distance=TOUCH)[0]
-    at_door = shapely.STRtree([d.plug for d in doorways]).query(points, "dwithin", distance=TOUCH)[
-        0
-    ]
+    at_door = _at_doorways(points, doorways, TOUCH)
     seen = set()
     for index in np.setdiff1d(by_room, at_door):
         place = tuple(middles[index].round(2))
@@ -82,6 +93,12 @@ def closed_gaps(
             message = f"A gap of {widths[index] * 1000:.0f} mm between two walls was closed."
             origin = walls.shapes[owners[tip[index]]].origin
             yield _at(middles[index], "info", "gap-closed", message, "Join the lines.", origin)
+
+
+def _at_doorways(points: Geometries, doorways: Sequence[Doorway], reach: float) -> Indices:
+    plugs = shapely.STRtree([doorway.plug for doorway in doorways])
+    found: Indices = plugs.query(points, "dwithin", distance=reach)[0]
+    return found
 
 
 def _at(

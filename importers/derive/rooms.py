@@ -8,9 +8,11 @@ import shapely
 
 from netcore.layout.drawing import Text
 
-from .ink import Ink, components, members, polygons_in
+from .ink import Ink, components, members, points_at, simplified
 from .labels import Label, labels_of
-from .tolerances import CLEARANCE, HAIRLINE_GAP, THICKEST_WALL, TOUCH
+from .open_plan import shared_out
+from .spaces import SKIN
+from .tolerances import CLEARANCE, THICKEST_WALL, TOUCH
 
 SMALLEST_SEALED_ROOM = 4.0
 """Square metres. With neither door nor name, anything smaller is a shaft or a cupboard."""
@@ -30,7 +32,7 @@ class Room:
 
 
 def labels_by_space(spaces: Sequence[shapely.Polygon], texts: Sequence[Text]) -> list[list[Label]]:
-    points = shapely.points(np.array([text.centre for text in texts]).reshape(-1, 2))
+    points = points_at([text.centre for text in texts])
     space, text = shapely.STRtree(points).query(np.array(spaces, dtype=object), "contains")
     labels: list[list[Label]] = [[] for _ in spaces]
     for group in members(space):
@@ -75,18 +77,13 @@ def rooms_in(
     space: int, outline: shapely.Polygon, labels: Sequence[Label], usual: float
 ) -> list[Room]:
     """The space as one room, or one for each label in it of about the `usual` height."""
-    outline = outline.simplify(HAIRLINE_GAP / 5)
     places = _destinations(labels, usual)
     if len(places) < 2:
-        return [Room(outline, labels[0] if labels else None, space)]
-    seeds = shapely.points([label.centre for label in places])
-    cells = shapely.voronoi_polygons(shapely.multipoints(seeds), extend_to=outline, ordered=True)
-    pieces = list(polygons_in(shapely.intersection(shapely.get_parts(cells), outline)))
-    homes = shapely.STRtree(pieces).nearest(seeds).tolist()
-    shares = _with_strays(
-        [pieces[i] for i in homes], [p for i, p in enumerate(pieces) if i not in homes]
-    )
-    return [Room(share, label, space) for share, label in zip(shares, places, strict=True)]
+        return [Room(simplified(outline, SKIN), labels[0] if labels else None, space)]
+    parts = shared_out(outline, [label.centre for label in places])
+    return [
+        Room(simplified(p, SKIN / 2), label, space) for p, label in zip(parts, places, strict=True)
+    ]
 
 
 def _is_roomy(space: shapely.Polygon, labelled: bool) -> bool:
@@ -111,23 +108,3 @@ def _destinations(labels: Sequence[Label], usual: float) -> list[Label]:
 def _are_distinct(one: Label, other: Label) -> bool:
     apart = np.hypot(*np.subtract(one.centre, other.centre)) >= LABEL_SPACING
     return bool(apart) and one.name != other.name
-
-
-def _with_strays(
-    shares: list[shapely.Polygon], strays: list[shapely.Polygon]
-) -> list[shapely.Polygon]:
-    """Floor that a wall cuts off from its nearest label goes to the neighbour that it adjoins."""
-    while strays:
-        left = []
-        for stray in strays:
-            rim = stray.buffer(HAIRLINE_GAP / 50, join_style="mitre")
-            contact = shapely.area(shapely.intersection(np.array(shares, dtype=object), rim))
-            if contact.max() < TOUCH * HAIRLINE_GAP / 50:
-                left.append(stray)
-                continue
-            best = int(contact.argmax())
-            shares[best] = max(polygons_in(shares[best].union(rim)), key=lambda part: part.area)
-        if len(left) == len(strays):
-            break
-        strays = left
-    return [share.simplify(HAIRLINE_GAP / 5) for share in shares]

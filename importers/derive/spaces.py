@@ -3,14 +3,33 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Origin, Shape
 
-from .ink import Geometries, Ink, is_painted, polygons_in, rings_of
-from .tolerances import HAIRLINE_GAP, NARROWEST_PASSAGE, THICKEST_WALL, THINNEST_WALL
+from .ink import (
+    Edges,
+    Geometries,
+    Indices,
+    Ink,
+    Mask,
+    edges_along,
+    is_painted,
+    polygons_in,
+    rings_of,
+    simplified,
+)
+from .tolerances import (
+    HAIRLINE_GAP,
+    LARGEST_COLUMN,
+    NARROWEST_PASSAGE,
+    THICKEST_WALL,
+    THINNEST_WALL,
+)
 
 BODY = NARROWEST_PASSAGE / 2
 
@@ -62,6 +81,31 @@ class Floor:
         return [_part_at(each, point) for each, point in zip(grown, inner_points, strict=True)]
 
 
+@dataclass(frozen=True)
+class Outline:
+    """The wall faces round some spaces, with the floor on their left."""
+
+    faces: Edges
+    before: Indices
+    after: Indices
+    """The neighbours of each face in its ring."""
+    of_column: Mask
+
+    @classmethod
+    def of(cls, spaces: Sequence[shapely.Polygon]) -> "Outline":
+        rings = shapely.get_rings(shapely.orient_polygons(np.array(spaces, dtype=object)))
+        faces = edges_along([ring.coords for ring in rings], range(len(rings)))
+        index = np.arange(len(faces))
+        first = np.searchsorted(faces.owner, faces.owner, side="left")
+        last = np.searchsorted(faces.owner, faces.owner, side="right") - 1
+        return cls(
+            faces,
+            before=np.where(index == first, last, index - 1),
+            after=np.where(index == last, first, index + 1),
+            of_column=shapely.length(rings)[faces.owner] < 3 * LARGEST_COLUMN,
+        )
+
+
 def fleshed_out(shapes: Iterable[Shape]) -> Ink:
     """The walls, with each broad stroke replaced by the area that it paints."""
     result, strokes = [], defaultdict(list)
@@ -94,9 +138,10 @@ def _joined(lines: Geometries) -> Geometries:
     return shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
 
 
-def _grown(geometries: Geometries, distance: float, cap: str = "square") -> Geometries:
-    style = shapely.BufferCapStyle[cap]
-    return shapely.buffer(geometries, distance, cap_style=style, join_style="mitre", mitre_limit=3)
+def _grown(
+    geometries: Geometries, distance: float, cap: Literal["square", "flat"] = "square"
+) -> Geometries:
+    return shapely.buffer(geometries, distance, cap_style=cap, join_style="mitre", mitre_limit=3)
 
 
 def _less(areas: Geometries, cutters: Geometries) -> Geometries:
@@ -104,10 +149,12 @@ def _less(areas: Geometries, cutters: Geometries) -> Geometries:
     result = areas.copy()
     area, cutter = shapely.STRtree(cutters).query(areas, "intersects")
     for index in np.unique(area):
-        result[index] = areas[index].difference(shapely.union_all(cutters[cutter[area == index]]))
+        result[index] = shapely.difference(
+            areas[index], shapely.union_all(cutters[cutter[area == index]])
+        )
     return result
 
 
-def _part_at(area: shapely.Geometry, point: shapely.Point) -> shapely.Polygon:
+def _part_at(area: BaseGeometry, point: shapely.Point) -> shapely.Polygon:
     part: shapely.Polygon = min(polygons_in(area), key=point.distance)
-    return shapely.orient_polygons(part.simplify(SKIN / 2))
+    return shapely.orient_polygons(simplified(part, SKIN / 2))

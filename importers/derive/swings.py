@@ -26,6 +26,10 @@ LEAF_SLACK = 0.2
 """How far a leaf's ends may be from the hinge and the arc, as a share of the radius."""
 
 
+FEWEST_BARE_ARCS = 3
+"""One or two arcs with neither leaf nor name could be anything."""
+
+
 @dataclass(frozen=True)
 class Swing:
     hinge: Floats
@@ -51,17 +55,18 @@ class Swing:
 def swing_radii(drawing: Drawing) -> list[float]:
     """The radii of the arcs that are most likely doors, in the drawing's own unit."""
     ink = Ink([shape for shape in drawing.shapes if shape.role in ("", "door")])
-    swings = find_swings(ink)
+    swings = [swing for swing in find_swings(ink) if not _is_part_of_a_glyph(swing, ink)]
     hints = [ink.hints[swing.shape] for swing in swings]
     plausible = [s for s, hint in zip(swings, hints, strict=True) if hint != "furniture"]
     named = [s for s, hint in zip(swings, hints, strict=True) if hint == "door"]
+    bare = [swing for swing in plausible if not swing.has_leaf and _is_lone_arc(swing, ink)]
     ranks = (
         [swing for swing in named if swing.has_leaf],
         [swing for swing in plausible if swing.has_leaf and swing.is_quarter],
         [swing for swing in swings if swing.has_leaf and swing.is_quarter],
         named,
         [swing for swing in plausible if swing.has_leaf],
-        [swing for swing in plausible if _is_lone_arc(swing, ink)],
+        bare if len(bare) >= FEWEST_BARE_ARCS else [],
     )
     return [swing.radius for swing in next(filter(None, ranks), [])]
 
@@ -76,12 +81,16 @@ def find_swings(ink: Ink) -> list[Swing]:
     return [swing for swing in swings if swing.has_leaf or (swing.alone and swing.is_quarter)]
 
 
+def _is_part_of_a_glyph(swing: Swing, ink: Ink) -> bool:
+    """Outlined letters and icons are full of small arcs."""
+    share = swing.radius * swing.sweep / ink.length[swing.shape]
+    return ink.shapes[swing.shape].stroke is None and bool(share < 0.25)
+
+
 def _is_lone_arc(swing: Swing, ink: Ink) -> bool:
     """A rounded corner runs on into other lines at both ends; a swing ends in the open."""
-    reach = swing.radius * LEAF_SLACK / 2
-    end, edge = ink.edges.around(swing.ends, reach)
-    near = norm(ink.edges.foot(edge, swing.ends[end]) - swing.ends[end]) < reach
-    return len(set(end[near & (ink.edges.owner[edge] != swing.shape)].tolist())) < 2
+    end, edge = ink.edges.near(swing.ends, swing.radius * LEAF_SLACK / 2)
+    return len(set(end[ink.edges.owner[edge] != swing.shape].tolist())) < 2
 
 
 def _arcs(ink: Ink) -> Iterator[Swing]:
@@ -123,7 +132,7 @@ def _fitted(points: Floats, shape: int, alone: bool) -> Swing | None:
 def _with_leaves(arc: Swing, ink: Ink, middles: KDTree) -> Swing:
     slack = LEAF_SLACK * arc.radius
     found = middles.query_ball_point((arc.hinge + arc.ends) / 2, slack)
-    edge = np.array(sorted({*found[0], *found[1]}), dtype=np.intp)
+    edge = np.unique(np.concatenate(found)).astype(np.intp)
     edge = edge[ink.edges.length[edge] > arc.radius - 2 * slack]
     if not len(edge):
         return arc

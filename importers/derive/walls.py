@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .ink import Edges, Floats, Indices, Ink, Mask, group_sum, norm, numbered
+from .ink import Edges, Floats, Indices, Ink, Mask, group_sum, numbered
 from .swings import Swing
 from .tolerances import (
     JAMB_REACH,
     LARGEST_COLUMN,
     LARGEST_FURNITURE,
     NARROWEST_DOOR,
-    NARROWEST_PASSAGE,
     THICKEST_WALL,
     THINNEST_WALL,
     TOUCH,
@@ -24,6 +23,10 @@ SHORTEST_FACE = 1.0
 """Shorter edges say little: everything has them."""
 
 SMALLEST_COLUMN = 0.2
+"""Smaller solid marks are dots and arrowheads."""
+
+LARGEST_TILE = 1.5
+"""Of a floor or a ceiling."""
 
 TRUST = {"wall": 4.0, "": 1.0, "column": 1.0}
 """How a name weighs on a pen's claim to draw the walls."""
@@ -34,7 +37,7 @@ DISTRUST = 0.05
 def in_symbols(ink: Ink) -> Mask:
     """Which shapes belong to a block that is a single object."""
     placed = np.array([bool(shape.instance) for shape in ink.shapes], dtype=bool)
-    return placed & (ink.span(ink.instances) < LARGEST_SYMBOL)
+    return np.asarray(placed & (ink.span(ink.instances) < LARGEST_SYMBOL))
 
 
 def pens_of(ink: Ink) -> Indices:
@@ -48,36 +51,34 @@ def pens_of(ink: Ink) -> Indices:
     return numbered(looks)
 
 
-def wall_shapes(ink: Ink, pens: Indices, free: Mask, swings: Sequence[Swing]) -> Mask:
-    """The free shapes whose pen draws walls."""
+def wall_pens(ink: Ink, pens: Indices, free: Mask, swings: Sequence[Swing]) -> Mask:
+    """For each pen, whether it draws walls, judging by the free shapes."""
     faces = ink.edges_of(free)
-    faces = faces[faces.length >= SHORTEST_FACE]
-    thick = ink.total(faces[faces.paired(pens[faces.owner]) | _is_heavy(ink)[faces.owner]])
+    of_curve = (ink.size[faces.owner] > LARGEST_FURNITURE) & (faces.length > SMALLEST_COLUMN)
+    faces = faces[(faces.length >= SHORTEST_FACE) | of_curve]
+    faces = faces[~_in_lattice(faces, pens)]
+    thick = ink.total(faces[faces.paired(pens[faces.owner]) | is_heavy(ink)[faces.owner]])
     # Furniture has long parallel sides too, but comes in small separate pieces.
     weight = np.where(_is_piece(ink), 0.1, 1.0)
     substance = np.bincount(pens, weight * (thick + 0.3 * ink.total(faces)))
     holds = _doors_held(ink.edges_of(free), pens, swings)
     hints = ink.hints[np.unique(pens, return_index=True)[1]]
     trust = np.array([TRUST.get(hint, DISTRUST) for hint in hints])
-    share = np.array([len(held) for held in holds]) / max(len(swings), 1)
+    share = np.array(list(map(len, holds))) / max(len(swings), 1)
     claim = substance * trust * (1 + 5 * share) / (1 + 20 * _doors_cut(faces, pens, swings))
-    if not claim.any():
-        return np.zeros(len(ink), dtype=bool)
-    best = int(claim.argmax())
-    chosen = (hints == "wall") & (claim >= 0.02 * claim[best]).any(where=hints == "wall")
-    chosen[best] = True
-    held = set().union(*(holds[pen] for pen in np.flatnonzero(chosen)))
-    for pen in np.argsort(-claim):
-        if chosen[pen] or trust[pen] < 1 or claim[pen] < 0.01 * claim[best]:
-            continue
+    serious = claim > 0.01 * claim.max()
+
+    # Names count as long as some pen that is named for walls does look like them.
+    chosen: Mask = (hints == "wall") & serious.any(where=hints == "wall")
+    chosen[claim.argmax()] |= claim.any()
+    for pen in sorted(np.flatnonzero(serious & ~chosen & (trust >= 1)), key=lambda p: -claim[p]):
+        new_doors = holds[pen].difference(*(holds[other] for other in np.flatnonzero(chosen)))
         own = faces[pens[faces.owner] == pen]
-        walls = ink.edges_of(free & chosen[pens])
-        is_thick = thick[pens == pen].sum() > 0.7 * own.length.sum()
-        holds_more = len(holds[pen] - held) > max(len(holds[pen]) / 2, len(swings) / 20)
-        if holds_more or (is_thick and _spans_walls(ink, own, walls)):
-            chosen[pen] = True
-            held |= holds[pen]
-    return free & chosen[pens]
+        chosen[pen] = len(new_doors) > max(len(holds[pen]) / 2, len(swings) / 20) or (
+            thick[pens == pen].sum() > 0.7 * own.length.sum()
+            and _spans_walls(ink, own, ink.edges_of(free & chosen[pens]))
+        )
+    return chosen
 
 
 def columns(ink: Ink, free: Mask, symbols: Mask) -> Mask:
@@ -85,53 +86,24 @@ def columns(ink: Ink, free: Mask, symbols: Mask) -> Mask:
     stout = (ink.breadth > SMALLEST_COLUMN / 2.1) & (ink.size < LARGEST_COLUMN)
     solid = np.array([s.hatch or _is_dark(s.fill) for s in ink.shapes], dtype=bool)
     lone = ~symbols | (group_sum(ink.instances, free) <= 2)
-    return free & ((ink.hints == "column") | ((ink.hints == "") & stout & solid & lone))
+    return np.asarray(free & ((ink.hints == "column") | ((ink.hints == "") & stout & solid & lone)))
 
 
-def loose_furniture(ink: Ink, walls: Mask, jambs: Floats) -> Mask:
-    """Things drawn with the walls' pen that are too small, or too broad, to be part of them."""
-    unnamed = walls & ~np.isin(ink.hints, ("wall", "column"))
-    clusters = ink.clusters(walls, TOUCH)
-    edges = ink.edges_of(walls)
-    at_door = ink.mask(edges.owner[edges.around(jambs, JAMB_REACH / 2)[1]])
-    built = at_door | ~unnamed | _is_heavy(ink)
-    size = ink.span(clusters)
-    adrift = (size < LARGEST_FURNITURE) & (group_sum(clusters, built & walls) == 0)
-    strips = ink.closed & (ink.breadth < JAMB_REACH) & (ink.size > 6 * ink.breadth)
-    boxes = ink.closed & (ink.breadth > JAMB_REACH) & (ink.size < LARGEST_FURNITURE)
-    adrift &= ~_is_pier(ink, walls & adrift, walls & ~adrift, clusters)
-    is_column = (size < LARGEST_COLUMN) & _stands_clear(ink, walls, clusters)
-    is_screen = group_sum(clusters, walls & ~strips) == 0
-    return unnamed & ((adrift & ~is_column & ~is_screen) | (boxes & ~built & ~is_column))
-
-
-def _is_pier(ink: Ink, small: Mask, large: Mask, clusters: Indices) -> Mask:
-    """Small clusters in line with a wall, such as the masonry between two openings."""
-    pieces, faces = ink.edges_of(small), ink.edges_of(large)
-    piece, face = faces.around(pieces.middle, 2 * LARGEST_FURNITURE)
-    along = faces.parallel(face, pieces.direction[piece])
-    piece, face = piece[along], face[along]
-    off = pieces.middle[piece] - faces.start[face]
-    sideways = off - faces.direction[face] * (off * faces.direction[face]).sum(axis=1)[:, None]
-    in_line = pieces[np.unique(piece[norm(sideways) < THINNEST_WALL / 2])]
-    return group_sum(clusters, ink.total(in_line)) > 0.7 * group_sum(clusters, ink.length * small)
-
-
-def _stands_clear(ink: Ink, walls: Mask, clusters: Indices) -> Mask:
-    """Plain outlines with nothing near them. A chair has a table by it, or a back."""
-    small = walls & (ink.span(clusters) < LARGEST_COLUMN)
-    pieces, all_edges = ink.edges_of(small), ink.edges_of(walls)
-    piece, other = all_edges.tree.query(pieces.lines, "dwithin", distance=NARROWEST_PASSAGE)
-    crowded = clusters[pieces.owner[piece]] != clusters[all_edges.owner[other]]
-    plain = group_sum(clusters, ink.length * ~ink.painted) < 3.2 * ink.span(clusters)
-    return plain & ~np.isin(clusters, clusters[pieces.owner[piece[crowded]]])
-
-
-def _is_heavy(ink: Ink) -> Mask:
+def is_heavy(ink: Ink) -> Mask:
     """Is the wall's thickness in the shape itself, as a broad stroke or a narrow fill?"""
     broad = [s.stroke is not None and s.stroke_width >= THINNEST_WALL for s in ink.shapes]
     solid = np.array([s.hatch or s.stroke is None or _is_dark(s.fill) for s in ink.shapes], bool)
-    return np.array(broad, dtype=bool) | (ink.painted & solid & (ink.breadth < THICKEST_WALL))
+    return np.asarray(
+        np.array(broad, dtype=bool) | (ink.painted & solid & (ink.breadth < THICKEST_WALL))
+    )
+
+
+def _in_lattice(faces: Edges, pens: Indices) -> Mask:
+    """Lines that their own pen crosses too often for there to be rooms between: tiles."""
+    one, other = faces.tree.query(faces.lines, "crosses")
+    own = pens[faces.owner[one]] == pens[faces.owner[other]]
+    crossings = np.bincount(one[own], minlength=len(faces))
+    return np.asarray(crossings > np.maximum(3, faces.length / LARGEST_TILE))
 
 
 def _is_piece(ink: Ink) -> Mask:
@@ -146,23 +118,22 @@ def _is_dark(colour: str | None) -> bool:
 
 def _doors_held(edges: Edges, pens: Indices, swings: Sequence[Swing]) -> list[set[int]]:
     """For each pen, the swings whose hinge it comes close to."""
-    hinges = np.array([swing.hinge for swing in swings]).reshape(-1, 2)
-    swing, edge = edges.around(hinges, JAMB_REACH / 2)
-    near = norm(edges.foot(edge, hinges[swing]) - hinges[swing]) < JAMB_REACH / 2
-    holds: list[set[int]] = [set() for _ in range(pens.max() + 1)]
-    for index, pen in zip(swing[near].tolist(), pens[edges.owner[edge[near]]], strict=True):
-        holds[pen].add(index)
-    return holds
+    return _passed_by(edges, pens, [swing.hinge for swing in swings])
 
 
 def _doors_cut(faces: Edges, pens: Indices, swings: Sequence[Swing]) -> Floats:
     """For each pen, the share of swings that it runs through, as tiles and grids do."""
     full = [swing for swing in swings if swing.is_quarter and swing.radius >= NARROWEST_DOOR]
-    inside = np.array([(s.hinge + s.ends.sum(axis=0)) / 3 for s in full]).reshape(-1, 2)
-    swing, edge = faces.around(inside, JAMB_REACH / 2)
-    near = norm(faces.foot(edge, inside[swing]) - inside[swing]) < JAMB_REACH / 2
-    cuts = np.unique(np.stack([pens[faces.owner[edge[near]]], swing[near]]), axis=1)
-    return np.bincount(cuts[0], minlength=pens.max() + 1) / max(len(full), 10)
+    cut = _passed_by(faces, pens, [(swing.hinge + swing.ends.sum(axis=0)) / 3 for swing in full])
+    return np.asarray(np.array(list(map(len, cut))) / max(len(full), 10))
+
+
+def _passed_by(edges: Edges, pens: Indices, points: Sequence[Floats]) -> list[set[int]]:
+    point, edge = edges.near(np.array(points).reshape(-1, 2), JAMB_REACH / 2)
+    passed: list[set[int]] = [set() for _ in range(pens.max() + 1)]
+    for index, pen in zip(point.tolist(), pens[edges.owner[edge]], strict=True):
+        passed[pen].add(index)
+    return passed
 
 
 def _spans_walls(ink: Ink, faces: Edges, walls: Edges) -> bool:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from .ink import Edges, Floats, Indices, Ink, Mask, components, cross, dot, group_sum, members
-from .tolerances import HAIRLINE_GAP, JAMB_REACH, THICKEST_WALL, TOUCH
+from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_PASSAGE, THICKEST_WALL, TOUCH
 
 NARROWEST_PANE = 0.3
+"""Shorter lines are the ends of frames and mullions."""
 
 
 def infill(ink: Ink, pens: Indices, free: Mask, walls: Edges) -> Mask:
@@ -17,10 +18,13 @@ def infill(ink: Ink, pens: Indices, free: Mask, walls: Edges) -> Mask:
     runs = _runs(panes, pens)
     bridges = _bridges(_ends_of(panes, runs), walls)
     spanning = ink.total(panes[bridges[runs]])
-    mostly = spanning > 0.3 * ink.length
-    by_block = group_sum(ink.instances, spanning) > 0.3 * group_sum(ink.instances, ink.length)
-    by_pen = group_sum(pens, spanning) > 0.5 * group_sum(pens, ink.length * free)
-    return slim & (mostly | by_block | by_pen)
+    of_block = group_sum(ink.instances, spanning) / group_sum(ink.instances, ink.length).clip(TOUCH)
+    of_pen = group_sum(pens, spanning) / group_sum(pens, ink.length * free).clip(TOUCH)
+    # One line alone, from a pen that mostly does other things, is a threshold or a boundary.
+    framed = ink.mask(panes.owner[panes.paired(pens[panes.owner])]) | ink.closed | (of_pen > 0.15)
+    return np.asarray(
+        slim & ((framed & ((spanning > 0.3 * ink.length) | (of_block > 0.3))) | (of_pen > 0.5))
+    )
 
 
 def _runs(panes: Edges, pens: Indices) -> Indices:
@@ -51,13 +55,21 @@ def _bridges(runs: Edges, walls: Edges) -> Mask:
     result = walls.reaches(runs.start, 2 * TOUCH) & walls.reaches(runs.end, 2 * TOUCH)
     runs = runs[result]
     open_floor = walls.distance(runs.middle, JAMB_REACH) >= np.minimum(JAMB_REACH, runs.length / 3)
-    in_line = _continues(runs.start, -runs.direction, walls)
-    in_line |= _continues(runs.end, runs.direction, walls)
+    before = _continuation(runs.start, -runs.direction, walls)
+    after = _continuation(runs.end, runs.direction, walls)
+    # One short face alone may be the jamb of a door in a wall that the run only butts against.
+    in_line = (np.minimum(before, after) > 0) | (np.maximum(before, after) > NARROWEST_PASSAGE)
     result[result] = open_floor & in_line
     return result
 
 
-def _continues(tips: Floats, directions: Floats, walls: Edges) -> Mask:
-    beyond = tips + directions * 2 * TOUCH
-    tip, edge = walls.around(beyond, JAMB_REACH)
-    return np.isin(np.arange(len(tips)), tip[walls.parallel(edge, directions[tip])])
+def _continuation(tips: Floats, directions: Floats, walls: Edges) -> Floats:
+    """The length of the wall face that takes over at each tip, rather than merely passing by."""
+    tip, edge = walls.near(tips + directions * 2 * TOUCH, JAMB_REACH)
+    ends = np.stack([walls.start[edge], walls.end[edge]])
+    takes_over = dot(ends - tips[tip], directions[tip]).min(axis=0) > -JAMB_REACH
+    lengths = np.zeros(len(tips))
+    np.maximum.at(
+        lengths, tip, walls.length[edge] * (takes_over & walls.parallel(edge, directions[tip]))
+    )
+    return lengths

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 import shapely
+from floorflow.importers.derive import assign_roles
 from generated_buildings import (
     SWING_STYLES,
     WALL_STYLES,
@@ -84,3 +85,9 @@ def test_lines_that_stop_short_do_not_merge_rooms(seed, walls, gap):
 def test_a_building_of_eighty_rooms():
     plan = building(3, "hatched", "block", layers=True, per_side=40)
     assert_true_to(plan, derive(moved(plan.drawing, 30)))
+
+
+def test_a_plan_shrunk_to_a_tangle_has_no_rooms():
+    plan = building(3, per_side=60).drawing.scaled(1e-4)
+    assert {shape.role for shape in assign_roles(plan).shapes} == {"furniture"}
+    assert [finding.code for finding in derive(plan).findings] == ["no-rooms"]

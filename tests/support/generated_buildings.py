@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
-
 from floorflow.importers.derive import assign_roles, derive_network
+
 from netcore.layout.drawing import Drawing, Origin, Shape, Text
 
 WALL_STYLES = ("lines", "outlines", "hatched", "filled", "single", "stroked")
