@@ -38,7 +38,8 @@ class Named:
 def name_nodes(nodes: Sequence[Node]) -> Named:
     """Number the nodes that have no name, and those that share one, in reading order."""
     order = _reading_order(nodes)
-    given, made_up = defaultdict(list), defaultdict(list)
+    given: dict[str, list[int]] = defaultdict(list)
+    made_up: dict[str, list[int]] = defaultdict(list)
     for index in order:
         node = nodes[index]
         (given if node.named else made_up)[node.name or STEMS[node.kind]].append(index)

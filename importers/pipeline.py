@@ -19,6 +19,7 @@ from .drawn import Tracing, find_network
 from .drawn.layers import is_aisle
 from .formats import read_drawing
 from .naming import name_nodes
+from .reading import DAMAGED, HIDDEN, PICTURE
 from .scale import Scale, find_scale
 from .scale_line import scale_lines
 from .settings import ImportSettings
@@ -63,7 +64,7 @@ def open_stored(path: Path, settings: ImportSettings) -> Layout:
     if not math.isclose(unit, source.metres_per_unit):
         raise InputError(
             f"{path} is a layout, made with {described(source.metres_per_unit)}, so its scale "
-            f"cannot be set to {unit:g}. Import {source.file or 'its drawing'} again with that scale."
+            f"cannot be set to {unit:g}. Import its drawing again with that scale."
         )
     source = replace(source, scale_known=True, scale_evidence=f"{described(unit)}, as set.")
     return checked(replace(layout, source=source))
@@ -72,16 +73,17 @@ def open_stored(path: Path, settings: ImportSettings) -> Layout:
 def _in_metres(
     drawing: Drawing, settings: ImportSettings, stamp: Stamp | None
 ) -> tuple[Drawing, Scale]:
-    """The drawing in metres, with its scale lines marked so that they are taken for nothing else."""
+    """The drawing in metres, with its scale lines marked so that no network takes them."""
     lines = scale_lines(drawing)
     shapes = {index for line in lines for index in line.shapes}
     texts = {index for line in lines for index in line.texts}
     drawing = _marked(drawing, "annotation", shapes, texts)
     drawing = _marked(drawing, "annotation", *_on_our_layers(drawing, {marks.SCALE}))
     ours = [line for line in lines if marks.layer_of(drawing.shapes[line.shapes[0]].groups)]
-    scale = find_scale(drawing, settings.metres_per_unit, ours or lines)
-    if stamp and not scale.known:
-        scale = stamp.guessed(scale)
+    # Ours is both named and labelled. The label comes last, and is what a user would edit.
+    scale = find_scale(drawing, settings.metres_per_unit, ours[-1:] or lines)
+    if stamp and settings.metres_per_unit is None:
+        scale = stamp.as_written(scale)
     return drawing.scaled(scale.metres_per_unit), scale
 
 
@@ -152,9 +154,9 @@ def _skipped(drawing: Drawing) -> Iterator[Finding]:
     for skipped in drawing.skipped:
         where = f" on layer '{skipped.layer}'" if skipped.layer else ""
         yield Finding(
-            "warning" if skipped.advice else "info",
+            "info" if skipped.advice in ("", HIDDEN, DAMAGED, PICTURE) else "warning",
             "skipped",
-            f"Skipped {skipped.count:,} of type {skipped.type}{where}.",
+            f"Skipped {counted(skipped.count, f'{skipped.type} item')}{where}.",
             skipped.advice or "If they are part of the plan, redraw them as lines.",
             origin=Origin(skipped.layer),
         )
@@ -175,10 +177,14 @@ def _nothing_usable(drawing: Drawing, settings: ImportSettings, scale: Scale) ->
 
 def _contents(drawing: Drawing) -> str:
     closed = sum(shape.closed for shape in drawing.shapes)
-    lines, texts = len(drawing.shapes) - closed, len(drawing.texts)
-    words = f"it holds {counted(closed, 'closed shape')}, {counted(lines, 'line')} and {counted(texts, 'text')}."
+    lines, texts = (
+        counted(len(drawing.shapes) - closed, "line"),
+        counted(len(drawing.texts), "text"),
+    )
+    words = f"it holds {counted(closed, 'closed shape')}, {lines} and {texts}."
     for skipped in sorted(drawing.skipped, key=lambda skipped: -skipped.count)[:3]:
-        words += f" Skipped {skipped.count:,} of type {skipped.type}. {skipped.advice}".rstrip()
+        words += f" Skipped {counted(skipped.count, f'{skipped.type} item')}."
+        words = f"{words} {skipped.advice}".rstrip()
     if not drawing.shapes:
         words += " Export the plan with its layers visible and, for DXF, in model space."
     return words

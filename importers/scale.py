@@ -28,9 +28,17 @@ POSSIBLE_DOOR = (0.5, 1.6)
 ENOUGH_DOORS = 3
 """Fewer arcs could be furniture, so they alone cannot overrule anything."""
 
-POSSIBLE_BUILDING, TYPICAL_BUILDING = (2.0, 3000.0), (12.0, 120.0)
+POSSIBLE_BUILDING, TYPICAL_BUILDING = (3.0, 3000.0), (12.0, 120.0)
 POSSIBLE_ROOM, TYPICAL_ROOM = (0.1, 300.0), (1.5, 15.0)
 """Metres across. The typical ranges span a factor of ten, so one metric unit at most fits."""
+
+DOORS_ACROSS = 170
+"""A plan with n doors is at most this many door widths across, times the root of n.
+
+Arcs that are smaller still, against the plan, are symbols and not doors.
+"""
+LARGEST_GUESS = 300.0
+"""Metres across. Small named shapes are less likely to be rooms than a plan is to exceed this."""
 
 AGREEMENT = 0.02
 """The share by which two scale lines, drawn by hand, may differ."""
@@ -69,7 +77,7 @@ def find_scale(drawing: Drawing, setting: float | None, lines: list[ScaleLine]) 
     refusal = f"The file says {described(declared)}, but then {objection}."
     if scale := _from_doors(sizes):
         evidence = f"{scale.evidence} {refusal}"
-        return replace(scale, evidence=evidence, doubt=scale.doubt and evidence)
+        return replace(scale, evidence=evidence, doubt=scale.doubt and f"{scale.doubt} {refusal}")
     guess = _guess(sizes, refusal)
     if {declared, guess.metres_per_unit} <= {UNITS["mm"], UNITS["cm"], UNITS["m"]} and (
         guess.metres_per_unit != declared and not sizes.objection(guess.metres_per_unit)
@@ -115,7 +123,8 @@ def _guess(sizes: "_Sizes", reason: str) -> Scale:
     """The power of ten that gives rooms, or else the building, a typical size."""
     size, typical = (sizes.room, TYPICAL_ROOM) if sizes.room else (sizes.building, TYPICAL_BUILDING)
     power = math.ceil(math.log10(typical[0] / size)) if size else 0
-    if sizes.building and not _within(sizes.building * 10.0**power, POSSIBLE_BUILDING):
+    likely = (POSSIBLE_BUILDING[0], LARGEST_GUESS)
+    if sizes.building and not _within(sizes.building * 10.0**power, likely):
         power = math.ceil(math.log10(TYPICAL_BUILDING[0] / sizes.building))
     unit = float(f"1e{power}")
     across = f"which makes the plan {sizes.building * unit:,.0f} m across"
@@ -126,6 +135,10 @@ def _doubted(scale: Scale, sizes: "_Sizes") -> Scale:
     if objection := sizes.objection(scale.metres_per_unit):
         return replace(scale, doubt=f"{scale.evidence} But then {objection}.")
     return scale
+
+
+def _figure(metres: float) -> str:
+    return f"{metres:,.0f}" if metres >= 10 else f"{metres:.2g}"
 
 
 def _within(number: float, limits: Range) -> bool:
@@ -144,7 +157,9 @@ class _Sizes:
         shapes = tuple(shape for shape in self._drawing.shapes if not is_on_network_layer(shape))
         if not any(shape.curved for shape in shapes):
             return []
-        return swing_radii(replace(self._drawing, shapes=shapes))
+        radii = swing_radii(replace(self._drawing, shapes=shapes))
+        widest = DOORS_ACROSS * math.sqrt(len(radii)) * median(radii or [0])
+        return radii if self.building <= widest else []
 
     @cached_property
     def building(self) -> float:
@@ -169,14 +184,14 @@ class _Sizes:
 
     def doors_at(self, unit: float) -> str:
         width = median(self.doors) * unit
-        return f"a door is {width:.3g} m wide (from {counted(len(self.doors), 'swing')})"
+        return f"a door is {_figure(width)} m wide (from {counted(len(self.doors), 'swing')})"
 
     def objection(self, unit: float) -> str:
         """What would have an impossible size at this scale, if anything."""
         if not _within(self.building * unit, POSSIBLE_BUILDING):
-            return f"the whole plan is {self.building * unit:,.6g} m across"
+            return f"the whole plan is {_figure(self.building * unit)} m across"
         if len(self.doors) >= ENOUGH_DOORS:
             return "" if self.doors_fit(unit) else self.doors_at(unit)
         if self.room and not _within(self.room * unit, POSSIBLE_ROOM):
-            return f"a room is {self.room * unit:.3g} m across"
+            return f"a room is {_figure(self.room * unit)} m across"
         return ""

@@ -89,7 +89,8 @@ def _labelled(drawing: Drawing) -> Iterator[ScaleLine]:
             near = tree.query(spot, "dwithin", reach * text.height)
             fits = [k for k in near if _can_be_scale(drawing.shapes[straight[k]], text)]
             if fits:
-                index = straight[min(fits, key=lambda k: spot.distance(lines[k]))]
+                beside = [k for k in fits if drawing.shapes[straight[k]].groups == text.groups]
+                index = straight[min(beside or fits, key=lambda k: spot.distance(lines[k]))]
                 length = span(drawing.shapes[index])
                 yield ScaleLine(text.text, metres / length, (index,), (number,))
                 break

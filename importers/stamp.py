@@ -17,20 +17,28 @@ from .scale import Scale
 from .units import described
 
 
+ROUNDING = 1e-4
+"""The share by which saving a drawing can change the length of the line."""
+
+
 @dataclass(frozen=True)
 class Stamp:
     mode: Literal["drawn", "derived"]
     replaces: frozenset[str]
     """The layers of the older network, which are no walls."""
-    guess: float | None
-    """The metres per unit that were used for want of evidence."""
+    metres_per_unit: float | None
+    was_known: bool
 
-    def guessed(self, scale: Scale) -> Scale:
-        """A scale that is still unknown must at least be the same guess as before."""
-        if self.guess is None or self.guess == scale.metres_per_unit:
+    def as_written(self, scale: Scale) -> Scale:
+        """The very same number as before, unless the drawing now says otherwise."""
+        unit = self.metres_per_unit
+        if unit is None or unit == scale.metres_per_unit:
             return scale
-        evidence = f"It is read as {described(self.guess)}, as when its network was written."
-        return replace(scale, metres_per_unit=self.guess, evidence=evidence)
+        if not scale.known and not self.was_known:
+            evidence = f"It is read as {described(unit)}, as when its network was written."
+            return replace(scale, metres_per_unit=unit, evidence=evidence)
+        is_same = math.isclose(unit, scale.metres_per_unit, rel_tol=ROUNDING)
+        return replace(scale, metres_per_unit=unit) if is_same else scale
 
 
 def read_stamp(drawing: Drawing) -> Stamp | None:
@@ -39,7 +47,8 @@ def read_stamp(drawing: Drawing) -> Stamp | None:
             mode: Literal["drawn", "derived"]
             mode = "derived" if shape.data.get("mode") == "derived" else "drawn"
             replaces = frozenset(marks.names(shape.data, "replaces"))
-            return Stamp(mode, replaces, marks.number(shape.data, "guess"))
+            unit = marks.number(shape.data, "metres-per-unit")
+            return Stamp(mode, replaces, unit, was_known="guessed" not in shape.data)
     return None
 
 
@@ -48,13 +57,14 @@ def stamp_of(layout: Layout, pen: Shape, text_height: float) -> Drawing:
     left, bottom, right, _ = shapely.total_bounds(shapes_of(layout.nodes)).tolist()
     metres = 10 ** math.floor(math.log10(max((right - left) / 2, 1)))
     data = {"kind": "scale", "mode": layout.source.mode, "replaces": json.dumps(_replaced(layout))}
+    data["metres-per-unit"] = repr(layout.source.metres_per_unit)
     name = f"scale {metres} m"
     if not layout.source.scale_known:
-        name, data["guess"] = "scale unknown", repr(layout.source.metres_per_unit)
+        name, data["guessed"] = "scale unknown", "yes"
     y = bottom - 4 * text_height
     origin, groups = Origin(marks.SCALE), (marks.SCALE,)
     points = ((left, y), (left + metres, y))
-    line = replace(pen, points=points, origin=origin, groups=groups, data=data)
+    line = replace(pen, points=points, origin=origin, groups=groups, name=name, data=data)
     label = Text(name, (left + metres / 2, y + text_height), text_height, 0, origin, groups)
     return Drawing((line,), (label,))
 

@@ -39,8 +39,8 @@ def find_network(drawing: Drawing, settings: ImportSettings) -> Verdict:
         if tracing.joins_most() or (insisted and tracing.drawn_nodes):
             return _on_layers(tracing)
         refusal = (
-            f"{listed(tracing.layers) or 'A layer'} is named like a network, but its lines "
-            f"join {len(tracing.reached)} of {tracing.drawn_nodes} shapes."
+            f"{listed(tracing.layers) or 'A layer'} may be named for a network, but the lines "
+            f"there join {len(tracing.reached)} of {tracing.drawn_nodes} shapes."
         )
     if settings.mode == "derived":
         return Verdict(None, refusal)

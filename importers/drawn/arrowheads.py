@@ -9,11 +9,11 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from netcore.layout.drawing import Point, Shape
-from netcore.layout.network import EXACT, SNAP, lines_of
+from netcore.layout.drawing import Point, Ring, Shape
+from netcore.layout.network import EXACT, SNAP, lines_of, polygons_of
 
 from ..marks import is_written
-from .parts import Line, clusters, ends_of, spots
+from .parts import NOWHERE, Line, clusters, ends_of, holders, spots
 
 LONGEST = 2.5
 """Metres. A longer side belongs to a room or a route."""
@@ -23,6 +23,8 @@ ASKEW = math.radians(15)
 """How far an arrowhead may point away from its line, which may be a curve."""
 WIDEST = math.radians(125)
 """The greatest angle at the tip."""
+CROWD = 12
+"""Ends at one point. Among more, two short strokes are no arrowhead that anyone could see."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ def directed_lines(
     """The strokes as lines that run the way they point, and the shapes that were arrowheads."""
     lines = [Line(shapes[index].points, False, (index,)) for index in strokes]
     heads = [*_whole_heads(shapes, [*strokes, *closed]), *_barbed_heads(shapes, lines)]
+    heads = _without_forks(heads, [shapes[index].points for index in closed])
     pointed = dict(_pointed_ends(lines, heads))
     used = {part for _, head in pointed.values() for part in head.parts}
     directed = [
@@ -100,20 +103,39 @@ def _without_notch(points: tuple[Point, ...]) -> tuple[Point, ...]:
 
 
 def _barbed_heads(shapes: Sequence[Shape], lines: list[Line]) -> Iterator[_Head]:
-    """Pairs of short strokes that leave the end of a third line and lead nowhere."""
+    """Pairs of short strokes from the end of a line, which lead nowhere or close in a triangle."""
     ends = ends_of(lines)
     meeting = clusters(ends, EXACT)
     crowd = np.bincount(meeting)[meeting]
     far = np.arange(len(ends)) ^ 1
-    is_barb = (crowd >= 3) & (crowd[far] == 1) & (np.hypot(*(ends - ends[far]).T) <= LONGEST)
+    is_short = np.hypot(*(ends - ends[far]).T) <= LONGEST
+    bases = {
+        (meeting[end], meeting[end ^ 1]): lines[end // 2].parts
+        for end in np.flatnonzero(is_short & (crowd == 2) & (crowd[far] == 2)).tolist()
+    }
     barbs = defaultdict(list)
-    for end in np.flatnonzero(is_barb).tolist():
+    for end in np.flatnonzero(
+        is_short & (crowd >= 3) & (crowd <= CROWD) & (crowd[far] <= 2)
+    ).tolist():
         line = lines[end // 2]
         if len(line.points) == 2 and not is_written(shapes[line.parts[0]]):
-            barbs[meeting[end]].append((line.points[end % 2], line.points[1 - end % 2], line.parts))
-    for group in barbs.values():
-        for (tip, left, first), (_, right, second) in combinations(group[:6], 2):
-            yield _Head((left, tip, right), first + second, solid=False)
+            barbs[meeting[end]].append(end ^ 1)
+    for a, b in (pair for group in barbs.values() for pair in combinations(group, 2)):
+        base = bases.get((meeting[a], meeting[b]), ())
+        if base or crowd[a] == crowd[b] == 1:
+            left, right = lines[a // 2], lines[b // 2]
+            corners = (left.points[a % 2], left.points[1 - a % 2], right.points[b % 2])
+            yield _Head(corners, left.parts + right.parts + base, solid=False)
+
+
+def _without_forks(heads: list[_Head], outlines: list[Ring]) -> list[_Head]:
+    """A V whose arms end in two different nodes is a route."""
+    if all(head.solid for head in heads):
+        return heads
+    arms = spots([corner for head in heads for corner in head.corners[::2]])
+    held = holders(shapely.make_valid(polygons_of(outlines)), arms).reshape(-1, 2)
+    is_fork = (held != NOWHERE).all(axis=1) & (held[:, 0] != held[:, 1])
+    return [head for head, fork in zip(heads, is_fork, strict=True) if head.solid or not fork]
 
 
 def _pointed_ends(

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from netcore.layout.network import EXACT, SNAP, Geometries, lines_of
+from netcore.layout.network import EXACT, SNAP, Geometries, Indices, lines_of
 
 from .parts import (
     NOWHERE,
@@ -27,8 +27,9 @@ def closed_loops(
 ) -> tuple[list[Outline], list[Line]]:
     """The loops that are nodes, and the lines that are left.
 
-    A loop that stands alone is a node. One in a mesh of lines is a node only if it holds a
-    label or a line's end and nothing else, since routes form meshes too.
+    A loop that stands alone is a node, unless it is a ring road: one that goes round nodes and
+    has spurs. A loop in a mesh of lines is a node only if it holds a label or a line's end and
+    nothing else, since routes form meshes too.
     """
     areas = geometries(outlines)
     held = holders(areas, spots(ends_of(lines))).reshape(-1, 2)
@@ -38,11 +39,15 @@ def closed_loops(
         return [], lines
     sides, tips = _snapped([lines[number] for number in numbers])
     rings = shapely.get_exterior_ring(shapely.get_parts(shapely.polygonize(_distinct(sides))))
+    rings = rings[shapely.is_simple(rings)]
     faces = np.asarray(shapely.polygons(rings), dtype=object)
     face, side = shapely.STRtree(sides).query(rings, "covers")
     in_mesh = np.bincount(face, np.bincount(side)[side] > 1, len(faces)) > 0
     is_marked = _holding(faces, np.concatenate([labels, tips]), areas)
-    is_node = shapely.is_valid(faces) & ~_are_ways_round(faces, areas) & (is_marked | ~in_mesh)
+    has_nodes = _any(len(faces), shapely.STRtree(areas).query(faces, "contains")[0])
+    has_spurs = _any(len(faces), shapely.STRtree(tips).query(rings, "dwithin", SNAP)[0])
+    is_node = np.where(in_mesh, is_marked & ~has_nodes, is_marked | ~(has_nodes & has_spurs))
+    is_node &= ~_are_ways_round(faces, areas)
     parts: dict[int, list[int]] = {}
     chosen = is_node[face]
     for owner, number in zip(face[chosen].tolist(), side[chosen].tolist(), strict=True):
@@ -75,14 +80,15 @@ def _distinct(sides: Geometries) -> Geometries:
 
 
 def _holding(faces: Geometries, marks: Geometries, areas: Geometries) -> NDArray[np.bool_]:
-    """Which faces are the smallest thing round a mark, and hold no node?"""
+    """Which faces are the smallest thing round a mark?"""
     held = holders(np.concatenate([faces, areas]), marks)
     inside = np.flatnonzero((held != NOWHERE) & (held < len(faces)))
     off_edge = shapely.distance(shapely.boundary(faces[held[inside]]), marks[inside]) > SNAP
-    holding = np.zeros(len(faces), dtype=bool)
-    holding[held[inside[off_edge]]] = True
-    holding[shapely.STRtree(areas).query(faces, "contains")[0]] = False
-    return holding
+    return _any(len(faces), held[inside[off_edge]])
+
+
+def _any(count: int, indices: Indices) -> NDArray[np.bool_]:
+    return np.bincount(indices, minlength=count) > 0
 
 
 def _are_ways_round(faces: Geometries, areas: Geometries) -> NDArray[np.bool_]:
@@ -100,4 +106,4 @@ def _are_ways_round(faces: Geometries, areas: Geometries) -> NDArray[np.bool_]:
     visits = np.unique(np.stack([owner, other]), axis=1)
     partly = ~shapely.covers(others[visits[1]], faces[visits[0]])
     several = np.bincount(visits[0][partly], minlength=len(faces)) > 1
-    return np.asarray(several | (np.bincount(owner[smaller], minlength=len(faces)) > 0))
+    return np.asarray(several | _any(len(faces), owner[smaller]))

@@ -16,8 +16,11 @@ from .parts import Line, Outline, geometries, linked, outline_of
 
 PEN = 0.4
 """Metres. A ring narrower than this is a pen stroke turned into a shape, and not a corridor."""
-ALIKE, ALIKE_BY_NAME = 0.97, 0.75
-"""The share of floor that two outlines have in common if they are one node drawn twice."""
+ALIKE, ROUGHLY_ALIKE = 0.97, 0.75
+"""The share of floor that two outlines have in common if they are one node drawn twice.
+
+Less will do if they have the same name, or if one is a broad stroke round the other.
+"""
 
 
 def closed_outlines(
@@ -90,7 +93,8 @@ def _are_one(shapes: Sequence[Shape], a: Outline, b: Outline) -> bool:
     names = [shape.name or shape.chosen_id for shape in pair]
     if any(map(is_written, pair)) or (all(names) and names[0] != names[1]):
         return False
-    share = ALIKE_BY_NAME if all(names) else ALIKE
+    is_stroke = any(shape.holes for shape in pair)
+    share = ROUGHLY_ALIKE if all(names) or is_stroke else ALIKE
     return a.geometry.intersection(b.geometry).area >= share * max(a.geometry.area, b.geometry.area)
 
 

@@ -63,7 +63,7 @@ def spots(points: Points | Sequence[Point]) -> Geometries:
 
 def holders(areas: Geometries, points: Geometries) -> Indices:
     """For each point, the smallest area that it is in or on, or NOWHERE."""
-    point, area = shapely.STRtree(areas).query(points, "dwithin", EXACT)
+    area, point = shapely.STRtree(points).query(areas, "dwithin", EXACT)
     return best_of(len(points), point, area, shapely.area(areas)[area])
 
 

@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from netcore.layout.drawing import Drawing
 from netcore.layout.findings import Finding
-from netcore.layout.network import Node, lines_of
+from netcore.layout.network import EXACT, Geometries, Node, lines_of
 
 from ..marks import is_written
 from . import segments
@@ -21,8 +22,11 @@ from .layers import Choice, layer_name
 from .parts import NOWHERE, ends_of, geometries, holders, linked, spots
 from .written import pinned_ends
 
-NARROWEST_BOX = 0.6
-"""Metres. Nameless outlines that are narrower are walls or columns, and not places."""
+THICKEST_WALL, SHORTEST_WALL = 0.35, 5.0
+"""Metres. A long outline that is so thin is a wall, and not a place."""
+
+USEFUL, USEFUL_IF_NAMED = 0.75, 0.6
+"""The share of a diagram's lines that join boxes. Names on the boxes make up for some."""
 
 _FRAME = re.compile(r"(?:background|backdrop|bg|frame|border|page|canvas|sheet)?[\s_-]*\d*", re.I)
 
@@ -81,14 +85,23 @@ class Tracing:
 
     def is_boxes_and_lines(self) -> bool:
         """Is it plainly a diagram, rather than walls, windows and furniture that touch?"""
-        if self.drawn_nodes < 2 or not self.joins_most():
+        if self.drawn_nodes < 2 or not self.joins_most() or self._has_walls():
             return False
-        named = np.mean([self.nodes[place].named for place in self.reached])
-        areas = self._areas[self.reached]
-        width = np.median(2 * shapely.length(shapely.maximum_inscribed_circle(areas[:500])))
-        if named >= 0.5:
-            return self._useful_share() >= 0.6
-        return width >= NARROWEST_BOX and bool(self.segments) and self._useful_share() >= 0.75
+        if np.mean([self.nodes[place].named for place in self.reached]) >= 0.5:
+            return self._useful_share() >= USEFUL_IF_NAMED
+        are_boxes = np.median(_thickness(self._areas[self.reached])) >= THICKEST_WALL
+        return bool(are_boxes) and self._is_mostly_one() and self._useful_share() >= USEFUL
+
+    def _has_walls(self) -> bool:
+        idle = np.delete(self._areas, self.reached)
+        idle = idle[shapely.length(idle) > 2 * SHORTEST_WALL]
+        return bool((_thickness(idle) < THICKEST_WALL).any())
+
+    def _is_mostly_one(self) -> bool:
+        """Do the lines make a network, rather than tie shapes in pairs as a rack's dividers do?"""
+        ends = np.array([(int(s.start), int(s.end)) for s in self.segments], dtype=np.intp)
+        parts = linked(len(self.nodes), *ends.reshape(-1, 2).T)[self.reached]
+        return bool(self.segments) and 2 * int(np.bincount(parts).max()) >= len(parts)
 
     def _useful_share(self) -> float:
         """The share of lines that lead, alone or with others, from one node to somewhere else."""
@@ -102,8 +115,9 @@ class Tracing:
         nodes_met = np.bincount(visits, minlength=len(webs))[webs[: len(places)]]
         # Routes sketched within one node say nothing for it, but little against it.
         weights = np.where(self._is_used | self._is_loose, 1, 0.5)
-        useful = np.where(nodes_met > 1, 1, 0.6 * ((nodes_met == 1) & self._is_loose))
-        return float(useful.sum() / weights.sum())
+        # Named boxes whose only fault is loose ends are still a diagram, if only just.
+        useful = np.where(nodes_met > 1, 1, USEFUL_IF_NAMED * ((nodes_met == 1) & self._is_loose))
+        return round(float(useful.sum() / weights.sum()), 6)
 
     def findings(self, nodes: list[Node]) -> Iterator[Finding]:
         """What was repaired or left out. `nodes` are those of this tracing, with final names."""
@@ -114,6 +128,11 @@ class Tracing:
         yield from segments.ignored_lines(shapes, [found.lines[number] for number in ignored])
         yield from (segments.zero_length(shapes[index]) for index in found.dots)
         yield from (repair for index, repair in found.repairs.items() if index in self.used_shapes)
+
+
+def _thickness(areas: Geometries) -> NDArray[np.float64]:
+    """The width of a long strip, however it bends; half the side of a square."""
+    return np.asarray(2 * shapely.area(areas) / np.maximum(shapely.length(areas), EXACT))
 
 
 def _without_frame(drawing: Drawing, found: Gathered) -> Gathered:

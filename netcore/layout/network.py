@@ -98,8 +98,8 @@ def shapes_of(nodes: Sequence[Node]) -> Geometries:
     """Every node's `shape`, many times faster than asking each."""
     plain = np.array([len(node.polygon) > 2 and not node.holes for node in nodes], dtype=bool)
     shapes = np.empty(len(nodes), dtype=object)
-    shapes[plain] = polygons_of([nodes[index].polygon for index in np.flatnonzero(plain)])
-    shapes[~plain] = [nodes[index].shape for index in np.flatnonzero(~plain)]
+    shapes[plain] = polygons_of([nodes[index].polygon for index in np.flatnonzero(plain).tolist()])
+    shapes[~plain] = [nodes[index].shape for index in np.flatnonzero(~plain).tolist()]
     return shapes
 
 

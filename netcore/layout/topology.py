@@ -25,13 +25,14 @@ RECHECKED = frozenset(
 def checked(layout: Layout) -> Layout:
     """The layout with its import findings and a fresh topology report, worst first."""
     shapes = shapes_of(layout.nodes)
-    findings = [
-        *(finding for finding in layout.findings if finding.code not in RECHECKED),
+    fresh = [
         *_unknown_scale(layout),
         *topology_reach.check(layout, shapes),
         *topology_geometry.check(layout, shapes),
     ]
-    return replace(layout, findings=worst_first(dict.fromkeys(findings)))
+    again = set(fresh)
+    kept = [old for old in layout.findings if old.code not in RECHECKED and old not in again]
+    return replace(layout, findings=worst_first([*kept, *fresh]))
 
 
 def _unknown_scale(layout: Layout) -> list[Finding]:

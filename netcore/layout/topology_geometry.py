@@ -107,7 +107,7 @@ def _duplicates(segments: Sequence[Segment], lines: Geometries) -> Iterator[Find
 
 
 def _zero_lengths(segments: Sequence[Segment], lines: Geometries) -> Iterator[Finding]:
-    for index in np.flatnonzero(shapely.length(lines) < EXACT):
+    for index in np.flatnonzero(shapely.length(lines) < EXACT).tolist():
         segment = segments[index]
         if segment.kind != "door":  # a door in a wall drawn as one line has no depth
             fix = "Draw it from inside one node to inside the other."

@@ -61,7 +61,9 @@ def _islands(layout: Layout, shapes: Geometries, parts: NDArray[np.int32]) -> It
     )
     gap, target = np.zeros(len(nodes)), np.zeros(len(nodes), dtype=np.intp)
     gap[cut_off], target[cut_off] = distances, nearest
-    closest = [min(island, key=lambda i: (round(gap[i], 3), nodes[i].name)) for island in islands]
+    closest = [
+        min(island, key=lambda i: (round(float(gap[i]), 3), nodes[i].name)) for island in islands
+    ]
     bridges = shapely.shortest_line(shapes[closest], mainland[target[closest]])
     spots = shapely.get_coordinates(bridges)[::2].tolist()
     for island, index, (x, y) in zip(islands, closest, spots, strict=True):

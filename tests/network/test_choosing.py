@@ -1,0 +1,167 @@
+"""Which part of a drawing is the network, and when one is derived instead."""
+
+import pytest
+from network_sketch import corners, faults, found, links, names, two_rooms
+
+from floorflow.importers import ImportSettings
+from netcore.errors import InputError
+
+
+def with_network(sketch, nodes="network", lines="network", x=2.45):
+    two_rooms(sketch).box("Low", 2.5, 1.5, 4, 2, layer=nodes).box(
+        "Top", 2.5, 6.8, 4, 2, layer=nodes
+    )
+    return sketch.line((x, 2), (x, 6), layer=lines)
+
+
+@pytest.mark.parametrize(
+    ("nodes", "lines"),
+    [
+        ("SIM-NETWORK", "SIM-NETWORK"),
+        ("simNodes", "sim_segments"),
+        ("Rooms", "Paths"),
+        ("routes", "routes"),
+        ("Knoten", "Wege"),
+        ("Réseau", "Réseau"),
+        ("Узлы", "Маршруты"),
+    ],
+)
+def test_layers_named_for_the_network_leave_the_rest_as_backdrop(sketch, nodes, lines):
+    layout = with_network(sketch, nodes, lines).read()
+    assert (layout.source.mode, links(layout), faults(layout)) == ("drawn", ["Low-Top"], [])
+    assert lines in found(layout, "drawn-network")[0].message
+    roles = {(shape.origin.layer, shape.role) for shape in layout.backdrop.shapes}
+    assert roles == {(nodes, "network"), (lines, "network"), ("A-WALL", "wall"), ("A-DOOR", "door")}
+    assert {t.text for t in layout.backdrop.texts if t.role == "network"} >= {"Low", "Top"}
+
+
+def test_only_whole_words_count(sketch):
+    layout = with_network(sketch, "Anodes", "Pathology").read()
+    assert layout.source.mode == "derived"
+
+
+def test_the_user_may_name_the_layers(sketch):
+    layout = with_network(sketch, "Sim A", "Sim B").read(network_layers=("sim *",))
+    assert links(layout) == ["Low-Top"]
+
+
+def test_an_unknown_layer_gets_the_nearest_name(sketch):
+    with pytest.raises(InputError, match=r"plan\.\w+: .*'netwrok'.*Did you mean 'network'"):
+        with_network(sketch).read(network_layers=("netwrok",))
+
+
+def test_an_architects_rooms_and_doors_are_no_network(sketch):
+    two_rooms(sketch).box("", 2.5, 2, 5, 3.8, layer="Rooms").box("", 2.5, 6, 5, 3.8, layer="Rooms")
+    layout = sketch.read()
+    assert layout.source.mode == "derived"
+    assert links(layout) == ["Entrance-Hall", "Hall-Office"]
+    assert len(found(layout, "derived-network")) == 1
+
+
+def test_an_architects_rooms_do_not_join_a_network_beside_them(sketch):
+    with_network(sketch).box("", 2.5, 2, 5, 3.8, layer="Rooms")
+    assert names(sketch.box("", 2.5, 6, 5, 3.8, layer="Rooms").read()) == ["Top", "Low"]
+
+
+def test_door_stubs_lead_from_paths_into_rooms(sketch):
+    sketch.line((0, 5), (10, 5), layer="Paths")
+    for name, x in (("A", 0), ("B", 10)):
+        sketch.box(name, x, 0, layer="Rooms").line((x, 5), (x, 1), layer="Doors")
+    layout = sketch.line((30, 30), (40, 30), layer="North arrow").read()
+    assert links(layout) == ["A-Junction 1", "B-Junction 2", "Junction 1-Junction 2"]
+
+
+def test_a_layer_whose_lines_join_nothing_is_no_network(sketch):
+    for x in (1, 2, 3):
+        sketch.box("", x, 7, 0.2, 0.2, layer="IT network")
+    layout = two_rooms(sketch).line((1, 7.5), (3, 7.5), layer="IT network").read()
+    assert layout.source.mode == "derived"
+    assert "join 0 of 3" in found(layout, "derived-network")[0].message
+
+
+@pytest.mark.parametrize("name", ["A", ""])
+def test_boxes_and_lines_need_no_layer(sketch, name):
+    sketch.layer = "0"
+    layout = sketch.box(name, 0, 0).box(name, 10, 0).line((0, 0), (10, 0)).read()
+    assert (layout.source.mode, len(layout.segments)) == ("drawn", 1)
+
+
+def test_named_boxes_with_only_a_loose_line_get_a_report(sketch):
+    sketch.layer = "0"
+    layout = sketch.box("A", 0, 0).box("B", 10, 0).line((0, 0), (7, 0)).read()
+    assert faults(layout) == ["loose-end", "island"]
+
+
+def test_walls_joined_by_windows_are_not_boxes_and_lines(sketch):
+    sketch.layer = "0"
+    sketch.outline(*corners(2, 0, 4, 0.3)).outline(*corners(8, 0, 4, 0.3)).line((4, 0), (6, 0))
+    sketch.outline(
+        (0, 0.15), (0.3, 0.15), (0.3, 5), (9.7, 5), (9.7, 0.15), (10, 0.15), (10, 5.3), (0, 5.3)
+    )
+    assert sketch.text("Shop", 5, 2).read().source.mode == "derived"
+
+
+def test_mode_derived_passes_over_a_drawn_network(sketch):
+    layout = with_network(sketch).read(mode="derived")
+    assert (layout.source.mode, len(layout.nodes)) == ("derived", 3)
+    assert {segment.kind for segment in layout.segments} == {"door"}
+
+
+def test_mode_drawn_takes_boxes_that_nothing_joins(sketch):
+    sketch.layer = "0"
+    layout = sketch.box("A", 0, 0).box("B", 10, 0).read(mode="drawn")
+    assert (names(layout), faults(layout)) == (["A", "B"], ["island"])
+
+
+def test_aisles_are_not_nodes(pair):
+    layout = pair.line((0, 0), (10, 0)).box("", 20, 0, 16, 3, layer="aisles").read()
+    assert names(layout) == ["A", "B"]
+
+
+def test_a_segment_through_a_wall_is_reported_but_not_one_through_a_door(sketch):
+    layout = with_network(sketch, x=4.2).read()
+    (fault,) = found(layout, "through-wall")
+    assert (fault.x, fault.y) == pytest.approx((4.2, 4), abs=0.11)
+
+
+def test_a_door_drawn_over_an_unbroken_wall_lets_a_segment_through(sketch):
+    with_network(sketch).outline((2, 3.9), (2.9, 3.9), (2.9, 4.1), (2, 4.1), layer="A-WALL")
+    assert faults(sketch.read()) == []
+
+
+def test_a_drawing_with_nothing_usable_says_what_it_holds(sketch):
+    sketch.layer = "0"
+    with pytest.raises(InputError, match="0 closed shapes, 2 lines and 1 text"):
+        sketch.line((0, 0), (9, 0)).line((0, 5), (9, 6)).text("Note", 3, 3).read()
+
+
+def test_a_drawing_of_only_text_says_so(sketch):
+    with pytest.raises(InputError, match=r"no lines.*1 text"):
+        sketch.text("Note", 3, 3).read()
+
+
+def test_skipped_entities_are_reported_by_type_and_layer(pair):
+    def add_image(space, on):
+        space.add_image(space.doc.add_image_def("scan.png", (9, 9)), (0, 0), (5, 5), dxfattribs=on)
+
+    picture = '<image width="5" height="5" href="scan.png"/>'
+    pair.items.append(("scan", add_image, picture))
+    (skipped,) = found(pair.line((0, 0), (10, 0)).read(), "skipped")
+    assert skipped.origin.layer == "scan"
+    assert ("1 IMAGE" if pair.path.suffix == ".dxf" else "1 image") in skipped.message
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"scale": 0}, "positive"),
+        ({"scale": float("nan")}, "positive"),
+        ({"units": "cubit"}, "'cubit'.*mm, cm"),
+        ({"scale": 1, "units": "mm"}, "disagree"),
+        ({"mode": "fast"}, "'fast'.*auto, drawn, derived"),
+        ({"mode": "derived", "network_layers": ("a",)}, "only one"),
+    ],
+)
+def test_bad_settings(settings, message):
+    with pytest.raises(InputError, match=message):
+        ImportSettings(**settings)
