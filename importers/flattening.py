@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
@@ -20,6 +20,11 @@ CLOSING_GAP = 1e-5
 """A stroke that ends this near its start is closed: the gap is rounding, not a doorway."""
 LARGEST_STEP = math.pi / 16
 """Eight pieces to a quarter circle are enough to fit a circle to a door swing."""
+FARTHEST = 1e14
+"""Far beyond survey coordinates in any unit."""
+
+
+Arrow = Literal["", "start", "end", "both"]
 
 
 class Affine(NamedTuple):
@@ -119,9 +124,13 @@ def _returns_to_start(points: Sequence[Point]) -> bool:
     return gap == 0 or gap <= CLOSING_GAP * max(math.dist(points[0], point) for point in points)
 
 
+def arrow_at(start: bool, end: bool) -> Arrow:
+    return "both" if start and end else "start" if start else "end" if end else ""
+
+
 def is_finite(points: Sequence[Point]) -> bool:
-    """Are all coordinates numbers that areas can be computed from?"""
-    return sum([abs(x) + abs(y) for x, y in points]) < 1e100
+    """Could these be places in a plan? NaN, infinity and CAD's stand-in for it, 1e20, are not."""
+    return sum([abs(x) + abs(y) for x, y in points]) <= FARTHEST * len(points)
 
 
 def areas(rings: Sequence[Ring], even_odd: bool = True) -> list[tuple[int, tuple[Ring, ...]]]:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from netcore.layout.drawing import Origin, Point, Role, Shape, Text
+from netcore.layout.drawing import Origin, Point, Ring, Role, Shape, Text
 
-from ..flattening import Affine
+from ..clipping import Window
+from ..flattening import Affine, is_finite
 from ..reading import DAMAGED, Tally, check_nesting, check_size
 
 
@@ -61,6 +62,8 @@ class Placement(NamedTuple):
     role: Role = ""
     attributes: tuple[Text, ...] = ()
     """Of the first cell, in the coordinates round the insert."""
+    clip: Ring = ()
+    """The part of the block that is shown, in its own coordinates; empty for all of it."""
     rows: int = 1
     columns: int = 1
     row_step: Point = (0.0, 0.0)
@@ -99,13 +102,22 @@ def _cell(
     placement: Placement, outer: Affine, stamp: _Stamp, lost: Tally
 ) -> Iterator[Shape | Text]:
     matrix = outer.after(placement.matrix)
-    if not sum(map(abs, matrix)) < 1e50:
+    if not is_finite([matrix[:2], matrix[2:4], matrix[4:]]):
         lost["INSERT", placement.origin.layer, DAMAGED] += 1
         return
-    moved = placement.block.coordinates @ np.array([matrix[:2], matrix[2:4]]) + matrix[4:]
+    items = _content(placement.block, matrix, stamp, lost)
+    yield from (
+        _through(Window([(matrix.apply(placement.clip), ())]), items) if placement.clip else items
+    )
+    for attribute in placement.attributes:
+        yield _stamped_text(attribute, outer, stamp)
+
+
+def _content(block: Block, matrix: Affine, stamp: _Stamp, lost: Tally) -> Iterator[Shape | Text]:
+    moved = block.coordinates @ np.array([matrix[:2], matrix[2:4]]) + matrix[4:]
     points: Iterator[Point] = zip(*moved.T.tolist(), strict=True)
     scale = matrix.scale
-    for item in placement.block.items:
+    for item in block.items:
         if isinstance(item, Shape):
             yield _stamped_shape(item, points, scale, stamp)
         elif isinstance(item, Text):
@@ -114,8 +126,14 @@ def _cell(
             inner = stamp._replace(name=item.name or stamp.name, role=stamp.role or item.role)
             for shift in item.shifts():
                 yield from _cell(item, matrix.after(shift), inner, lost)
-    for attribute in placement.attributes:
-        yield _stamped_text(attribute, outer, stamp)
+
+
+def _through(window: Window, items: Iterator[Shape | Text]) -> Iterator[Shape | Text]:
+    for item in items:
+        if isinstance(item, Shape):
+            yield from window.cut(item)
+        elif window.shows(item):
+            yield item
 
 
 def _stamped_shape(shape: Shape, points: Iterator[Point], scale: float, stamp: _Stamp) -> Shape:

@@ -90,6 +90,8 @@ def _check_whole(content: bytes) -> None:
 def _parse(content: bytes) -> Document:
     if content.startswith(b"AutoCAD Binary DXF"):
         return Document.load(binary_tags_loader(content))
+    if re.search(rb"\nSECTION[ \t]+\r?\n", content):  # ezdxf finds no sections in padded lines
+        content = b"\n".join(line.rstrip() for line in content.splitlines())
     try:
         encoding = dxf_stream_info(_lines(content, "ascii")).encoding
         try:

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from .outlines import Arrow
+from ..flattening import Arrow
 
 APPLICATION = "FLOORFLOW"
 _LONGEST_STRING = 250

@@ -10,13 +10,13 @@ from ezdxf.math import OCS, Z_AXIS, BSpline, Vec3, arc_angle_span_deg, ellipse_p
 
 from netcore.layout.drawing import Point, Ring
 
-from ..flattening import CURVE_TOLERANCE, Affine, arc, areas, is_finite, tidied
+from ..flattening import CURVE_TOLERANCE, Affine, Arrow, arc, areas, arrow_at, is_finite, tidied
 
 DENSE_HATCH = 1 / 500
 """Pattern lines closer than this share of the hatch's size run together on any plot."""
 STRAIGHT_BULGE = 1e-6
-
-Arrow = Literal["", "start", "end", "both"]
+MOST_PIECES = 64
+"""For one span of a spline. Only knots that are out of order ask for more."""
 
 
 class Outline(NamedTuple):
@@ -108,7 +108,7 @@ def _span(spline: BSpline, start: float, end: float, tolerance: float) -> list[P
     # A span of a large spline may itself be a tight corner.
     tolerance = min(tolerance, 2 * CURVE_TOLERANCE * sum(abs(b - a) for a, b in pairwise(trial)))
     pieces = math.ceil(4 * math.sqrt(bend / 8 / tolerance)) if tolerance else 1
-    return sample(max(pieces, 1))[1:]
+    return sample(max(1, min(pieces, MOST_PIECES)))[1:]
 
 
 def _spline(entity: Any) -> list[Outline]:
@@ -146,9 +146,7 @@ def _tapered(widths: list[tuple[float, float]]) -> Arrow:
     """Draughtsmen draw an arrowhead as an end piece that narrows to a point."""
     if not widths:
         return ""
-    at_start = widths[0][0] == 0 < widths[0][1]
-    at_end = widths[-1][1] == 0 < widths[-1][0]
-    return "both" if at_start and at_end else "start" if at_start else "end" if at_end else ""
+    return arrow_at(widths[0][0] == 0 < widths[0][1], widths[-1][1] == 0 < widths[-1][0])
 
 
 def _lwpolyline(entity: Any) -> list[Outline]:

@@ -8,8 +8,9 @@ from typing import Any
 from ezdxf.document import Drawing as Document
 from ezdxf.lldxf.const import DXFError
 from ezdxf.math import Vec3
+from ezdxf.xclip import XClip
 
-from netcore.layout.drawing import Drawing, Origin, Role, Shape, Text
+from netcore.layout.drawing import Drawing, Origin, Ring, Role, Shape, Text
 
 from ..flattening import Affine, is_finite, tidied
 from ..reading import DAMAGED, HIDDEN, PICTURE, check_nesting, check_size, skipped
@@ -132,6 +133,7 @@ class _Flattener:
             block_name=self._known_as(definition),
             name=attribute_name(insert.attribs),
             attributes=self._attributes(insert, pen, block),
+            clip=_clip(insert),
             rows=max(dxf.row_count, 1) if dxf.row_spacing else 1,
             columns=max(dxf.column_count, 1) if dxf.column_spacing else 1,
             row_step=(frame.c * dxf.row_spacing, frame.d * dxf.row_spacing),
@@ -220,6 +222,16 @@ def _frame(insert: Any) -> Affine:
     if insert.dxf.rotation % 90 == 0:
         cos, sin = round(cos), round(sin)
     return (plane(insert, point.z) or Affine()).after(Affine(cos, sin, -sin, cos, point.x, point.y))
+
+
+def _clip(insert: Any) -> Ring:
+    """The boundary set by XCLIP. An inverted one is stored as a ring round all the rest."""
+    if not insert.has_extension_dict:
+        return ()
+    clip = XClip(insert)
+    if not (clip.has_clipping_path and clip.is_clipping_enabled):
+        return ()
+    return tuple((corner.x, corner.y) for corner in clip.get_block_clipping_path().vertices)
 
 
 def _role(entity: Any) -> Role:

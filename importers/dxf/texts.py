@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from ezdxf.enums import MTextParagraphAlignment as Alignment
 from ezdxf.lldxf.encoding import decode_mif_to_unicode
 from ezdxf.math import OCS, Vec3
 from ezdxf.tools.text import MTextContext, MTextParser, TokenType, caret_decode, plain_text
@@ -25,6 +26,7 @@ _SPACING = {
     TokenType.NEW_PARAGRAPH: "\n",
     TokenType.NEW_COLUMN: "\n",
 }
+_SIDES: dict[int, int] = {Alignment.LEFT: 0, Alignment.CENTER: 1, Alignment.RIGHT: 2}
 _NAME_TAGS = re.compile(
     r"name|nom(?!er)|naam|navn|nazwa|bezeichnung|имя|назв|наимен|名", re.IGNORECASE
 )
@@ -131,7 +133,7 @@ def _paragraphs(
     ]
     rows = [max(count, 1) for count in rows]
     width = max(width / count for width, count in zip(widths, rows, strict=True))
-    side = alignment - 1 if box > 0 and alignment in (1, 2, 3) else column
+    side = _SIDES.get(alignment, column) if box > 0 else column
     across = (side - column) * box / 2 + (1 - side) * width / 2
     written = [index for index, line in enumerate(lines) if line.strip()] or [0]
     blank_above, blank_below = written[0], len(lines) - 1 - written[-1]

@@ -17,6 +17,7 @@ from .document import open_document, plan_space, units_code
 from .notes import APPLICATION, Note, attach
 from .texts import unescaped
 
+_NEARLY_BLACK = 48
 _PRIMARY_COLOURS = (7, 1, 2, 3, 4, 5, 6, 8)
 
 
@@ -130,9 +131,9 @@ class _Plotter:
 
 
 def _colour_settings(colour: str) -> dict[str, Any]:
-    """Black is colour 7, which shows white on a dark screen."""
+    """Black, or nearly, is colour 7, which shows white on a dark screen."""
     rgb = RGB.from_hex(colour[:7])
-    if not any(rgb):
+    if max(rgb) < _NEARLY_BLACK:
         return {"color": 7}
     nearest = min(
         _PRIMARY_COLOURS,

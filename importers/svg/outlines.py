@@ -10,7 +10,7 @@ import svgelements
 
 from netcore.layout.drawing import Point
 
-from ..flattening import Affine, arc, bezier
+from ..flattening import Affine, arc, bezier, is_finite
 from .styles import NUMBER, length
 
 SHAPE_TAGS = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
@@ -63,9 +63,15 @@ def transform(text: str) -> Affine:
         return Affine()
 
 
+def shift(element: Element, viewport: Size) -> Affine:
+    return Affine(e=length(element.get("x"), viewport[0]), f=length(element.get("y"), viewport[1]))
+
+
 def view_box(element: Element) -> tuple[float, float, float, float] | None:
     match numbers(element.get("viewBox", "")):
-        case [x, y, width, height] if width > 0 and height > 0:
+        case [x, y, width, height] if min(width, height) > 0 and is_finite(
+            [(x, y), (width, height)]
+        ):
             return x, y, width, height
     return None
 

@@ -1,16 +1,16 @@
 """From an SVG element and its style to painted shapes."""
 
 import json
-from typing import Literal
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 import shapely
 
 from netcore.layout.drawing import Ring, Shape
 
-from ..flattening import Affine, areas, is_finite, tidied
+from ..flattening import Affine, areas, arrow_at, is_finite, tidied
 from .document import DATA, Document
-from .outlines import SHAPE_TAGS, Size, Stroke, strokes, transform
+from .outlines import SHAPE_TAGS, Size, Stroke, shift, strokes, transform
 from .styles import INITIAL, Style, StyleSheet, colour, length, share
 
 _UNKNOWN_PAINT = "#808080"
@@ -18,8 +18,6 @@ _ARROW_FULLNESS = 0.7
 """An arrowhead's hull covers about half of the rectangle round it; a dot's covers 0.79."""
 _ARROW_LOPSIDEDNESS = 0.06
 """An arrowhead's weight lies a sixth of its length behind its middle; a diamond's lies on it."""
-
-Arrow = Literal["", "start", "end", "both"]
 
 
 class Painter:
@@ -37,12 +35,12 @@ class Painter:
         if style.get("vector-effect") != "non-scaling-stroke":
             width *= matrix.scale
         data = _data(element)
-        filled = style["fill"] != "none"
-        moved = [each._replace(points=list(matrix.apply(each.points))) for each in found]
-        moved = [each for each in moved if each.points and is_finite(each.points)]
+        filled = style.get("fill") != "none"
+        moved = _moved(found, matrix)
         if data is None or any(each.curved for each in moved):
-            # What is filled but not stroked shows no gap, so it is closed however it was written.
-            parts = _parts(moved, filled, bool(fill) and not stroke, style.get("fill-rule", ""))
+            # What was given a fill and no stroke shows no gap, so it is closed however it ends.
+            close = "fill" in style and bool(fill or pattern) and not stroke
+            parts = _parts(moved, filled, close, style.get("fill-rule", ""))
         else:
             parts = _parts_as_written(moved)
         at_start, at_end = self._arrowheads(style) if element.tag != "rect" else (False, False)
@@ -55,7 +53,7 @@ class Painter:
                 hatch=pattern and len(part.points) > 2,
                 arrow=""
                 if part.closed
-                else _arrow(at_start and i == 0, at_end and i == len(parts) - 1),
+                else arrow_at(at_start and i == 0, at_end and i == len(parts) - 1),
                 stroke=stroke,
                 fill=fill if len(part.points) > 2 else None,
                 stroke_width=width if stroke else 0.0,
@@ -64,9 +62,34 @@ class Painter:
             for i, (part, holes) in enumerate(parts)
         ]
 
+    def areas_in(
+        self, clip: Element, matrix: Affine, viewport: Size
+    ) -> Iterator[tuple[Ring, tuple[Ring, ...]]]:
+        """The outlines, each with its holes, that a clipPath leaves open."""
+        for found, style in self._strokes_in(clip, matrix, viewport):
+            for part, holes in _parts(found, True, True, style.get("clip-rule", "")):
+                yield tuple(part.points), holes
+
+    def _strokes_in(
+        self, element: Element, matrix: Affine, viewport: Size, inherited: Style = INITIAL
+    ) -> Iterator[tuple[list[Stroke], Style]]:
+        """The subpaths of each shape in a marker or a clipPath."""
+        style = self._sheet.style(element, inherited)
+        matrix = matrix.after(transform(style.get("transform", "")))
+        if element.tag == "use":
+            target = self._document.target(element)
+            if target is not None and target.tag in SHAPE_TAGS:
+                moved = matrix.after(shift(element, viewport))
+                yield from self._strokes_in(target, moved, viewport, style)
+        elif element.tag in SHAPE_TAGS:
+            yield _moved(strokes(element, viewport)[0], matrix), style
+        else:
+            for child in element:
+                yield from self._strokes_in(child, matrix, viewport, style)
+
     def _paint(self, style: Style, which: str) -> tuple[str | None, bool]:
         """The colour of the fill or the stroke, and whether it is a pattern."""
-        value = style[which]
+        value = style.get(which, "black")
         opacity = share(style.get("opacity")) * share(style.get(f"{which}-opacity"))
         if value.lower() == "currentcolor":
             value = style["color"]
@@ -98,22 +121,22 @@ class Painter:
         if marker is None:
             return 0
         if marker not in self._directions:
-            self._directions[marker] = _pointing(self._marker_points(marker, Affine()))
+            drawn = self._strokes_in(marker, Affine(), (1, 1))
+            points = [point for found, _ in drawn for each in found for point in each.points]
+            self._directions[marker] = _pointing(tuple(points))
         direction, orient = self._directions[marker], marker.get("orient", "")
         if not orient.startswith("auto"):  # it does not turn with the line, so only its end tells
             return abs(direction) * (1 if end == "end" else -1)
         return -direction if end == "start" and orient == "auto-start-reverse" else direction
 
-    def _marker_points(self, element: Element, matrix: Affine) -> Ring:
-        matrix = matrix.after(transform(self._sheet.style(element, INITIAL).get("transform", "")))
-        drawn = self._document.target(element) if element.tag == "use" else element
-        if drawn is not None and drawn.tag in SHAPE_TAGS:
-            return matrix.apply([p for each in strokes(drawn, (1, 1))[0] for p in each.points])
-        return tuple(point for child in element for point in self._marker_points(child, matrix))
+
+def _moved(found: list[Stroke], matrix: Affine) -> list[Stroke]:
+    moved = (each._replace(points=list(matrix.apply(each.points))) for each in found)
+    return [each for each in moved if each.points and is_finite(each.points)]
 
 
 def _pointing(points: Ring) -> int:
-    if len(points) < 3 or not is_finite(points):
+    if len(points) < 3:
         return 0
     hull = shapely.MultiPoint(points).convex_hull
     if not 0 < hull.area < _ARROW_FULLNESS * hull.envelope.area:
@@ -121,10 +144,6 @@ def _pointing(points: Ring) -> int:
     left, _, right, _ = hull.bounds
     lead = ((left + right) / 2 - hull.centroid.x) / (right - left)
     return 0 if abs(lead) < _ARROW_LOPSIDEDNESS else 1 if lead > 0 else -1
-
-
-def _arrow(at_start: bool, at_end: bool) -> Arrow:
-    return "both" if at_start and at_end else "start" if at_start else "end" if at_end else ""
 
 
 def _parts(

@@ -8,13 +8,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+import shapely
+
 from netcore.layout.drawing import Drawing, Origin, Shape, Text
 
+from ..clipping import Window
 from ..flattening import Affine, is_finite
 from ..reading import DAMAGED, HIDDEN, PICTURE, Tally, check_nesting, check_size, skipped
 from . import naming
 from .document import DATA, Document, href
-from .outlines import SHAPE_TAGS, Size, Stroke, fitted, strokes, transform, view_box
+from .outlines import SHAPE_TAGS, Size, Stroke, fitted, shift, strokes, transform, view_box
 from .painting import Painter
 from .styles import INITIAL, Style, StyleSheet, length
 from .texts import TEXT_TAGS, Typesetter, is_hidden
@@ -23,6 +26,8 @@ _CONTAINERS = {"g", "a", "svg", "switch"}
 _DRAWN = {*SHAPE_TAGS, *TEXT_TAGS, *_CONTAINERS, "use", "image"}
 _FLIP = Affine(d=-1.0)
 _DEFAULT_PAGE = (300.0, 150.0)
+_PAGE_EDGE = 0.01
+"""A clip within this share of the page's edge is the page."""
 
 _MALFORMED = "Their data is malformed, so each is read only as far as its fault. Draw them again."
 _MISSING = "What they refer to is not in the file. Unlink the clones and save it again."
@@ -55,6 +60,7 @@ class _Context(NamedTuple):
     viewport: Size
     groups: tuple[_Group, ...] = ()
     ancestors: tuple[Element, ...] = ()
+    windows: tuple[Window, ...] = ()
     undisplayed: bool = False
     use: Element | None = None
     """The `use` whose very target the element is."""
@@ -138,16 +144,16 @@ class _Walk:
         self._painter = Painter(document, self._sheet)
         self._typesetter = Typesetter(document, self._sheet)
         self._strokes: dict[tuple[Element, Size], tuple[list[Stroke], bool]] = {}
+        self._windows: dict[tuple[Element, Affine], Window | None] = {}
+        left, top, width, height = _page(document.root)
+        page = shapely.box(left, -top - height, left + width, -top)
+        self._page_middle = page.buffer(-_PAGE_EDGE * min(width, height))
         self._found: list[_Found] = []
         self._visits = self._shapes = self._texts = self._points = self._uses = 0
 
     def run(self) -> list[_Found]:
         root = self._document.root
-        box = view_box(root)
-        width = length(root.get("width"), _DEFAULT_PAGE[0], default=_DEFAULT_PAGE[0])
-        height = length(root.get("height"), _DEFAULT_PAGE[1], default=_DEFAULT_PAGE[1])
-        style = self._sheet.style(root, INITIAL)
-        context = _Context(_FLIP, style, box[2:] if box else (width, height), ancestors=(root,))
+        context = _Context(_FLIP, self._sheet.style(root, INITIAL), _page(root)[2:], (), (root,))
         for child in root:
             self._visit(child, context)
         return self._found
@@ -164,10 +170,27 @@ class _Walk:
             matrix=outer.matrix.after(transform(moved)) if moved else outer.matrix,
             undisplayed=outer.undisplayed or style.get("display") == "none",
         )
+        if window := self._window(context):
+            context = context._replace(windows=(*context.windows, window))
         if element.tag in _CONTAINERS or element.tag in ("symbol", "use"):
             self._enter(element, context)
         else:
             self._draw(element, context)
+
+    def _window(self, context: _Context) -> Window | None:
+        """What a clip-path shows. One that is only the edge of the page cuts nothing off."""
+        value = context.style.get("clip-path")
+        clip = self._document.referred_to(value) if value else None
+        if clip is None or clip.get("clipPathUnits") == "objectBoundingBox":
+            return None
+        key = (clip, context.matrix)
+        if key not in self._windows:
+            areas = list(self._painter.areas_in(clip, context.matrix, context.viewport))
+            self._points += sum(len(outline) for outline, _ in areas)
+            window = Window(areas)
+            cuts = not window.region.is_empty and not window.region.covers(self._page_middle)
+            self._windows[key] = window if cuts else None
+        return self._windows[key]
 
     def _enter(self, element: Element, context: _Context) -> None:
         check_nesting(len(context.ancestors))
@@ -192,7 +215,7 @@ class _Walk:
             return
         self._uses += 1
         inner = context._replace(
-            matrix=context.matrix.after(_shift(use, context.viewport)),
+            matrix=context.matrix.after(shift(use, context.viewport)),
             use=use,
             block=context.block or naming.unescaped(target.get("id", "")),
             instance=context.instance or f"use{self._uses}",
@@ -211,6 +234,9 @@ class _Walk:
             texts = self._set_text(element, context)
         else:
             shapes, advice = self._paint(element, context)
+        for window in context.windows:
+            shapes = [piece for shape in shapes for piece in window.cut(shape)]
+            texts = list(filter(window.shows, texts))
         self._shapes += element.tag in SHAPE_TAGS
         self._texts += element.tag in TEXT_TAGS
         self._found.append(_Found(element, context, shapes, texts, advice))
@@ -231,6 +257,12 @@ class _Walk:
         return [text for text in moved if is_finite([text.centre, (text.height, text.rotation)])]
 
 
+def _page(root: Element) -> tuple[float, float, float, float]:
+    width = length(root.get("width"), _DEFAULT_PAGE[0], default=_DEFAULT_PAGE[0])
+    height = length(root.get("height"), _DEFAULT_PAGE[1], default=_DEFAULT_PAGE[1])
+    return view_box(root) or (0.0, 0.0, width, height)
+
+
 def _shown(container: Element) -> list[Element]:
     """A <switch> shows the first of its children that needs nothing special."""
     if container.tag != "switch":
@@ -244,10 +276,6 @@ def _shown(container: Element) -> list[Element]:
     return (plain or options)[:1]
 
 
-def _shift(element: Element, viewport: Size) -> Affine:
-    return Affine(e=length(element.get("x"), viewport[0]), f=length(element.get("y"), viewport[1]))
-
-
 def _in_viewport(element: Element, context: _Context) -> _Context:
     given = {**element.attrib, **(context.use.attrib if context.use is not None else {})}
     width, height = context.viewport
@@ -256,5 +284,5 @@ def _in_viewport(element: Element, context: _Context) -> _Context:
         length(given.get("height"), height, default=height),
     )
     fit, viewport = fitted(element, size)
-    matrix = context.matrix.after(_shift(element, context.viewport)).after(fit)
+    matrix = context.matrix.after(shift(element, context.viewport)).after(fit)
     return context._replace(matrix=matrix, viewport=viewport)

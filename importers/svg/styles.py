@@ -4,7 +4,6 @@ svgelements' own cascade has no descendant selectors and no order of specificity
 a style sheet that comes after the shapes.
 """
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,14 +13,25 @@ from xml.etree.ElementTree import Element
 
 from svgelements import Color
 
+from ..flattening import FARTHEST
+
 Style = dict[str, str]
 
-INITIAL: Style = {"fill": "black", "stroke": "none", "color": "black", "font-size": "16"}
-_NOT_INHERITED = ("display", "transform", "stop-color", "vector-effect")
+INITIAL: Style = {"stroke": "none", "color": "black", "font-size": "16"}
+_NOT_INHERITED = ("display", "transform", "clip-path", "stop-color", "vector-effect")
 _PROPERTIES = {
+    "fill",
     *INITIAL,
     *_NOT_INHERITED,
-    *("fill-opacity", "fill-rule", "stroke-opacity", "stroke-width", "opacity", "visibility"),
+    *(
+        "fill-opacity",
+        "fill-rule",
+        "clip-rule",
+        "stroke-opacity",
+        "stroke-width",
+        "opacity",
+        "visibility",
+    ),
     *("marker-start", "marker-end", "text-anchor", "dominant-baseline", "alignment-baseline"),
 }
 _PIXELS = {
@@ -46,7 +56,7 @@ def length(value: str | None, whole: float = 0.0, em: float = 16.0, default: flo
     unit = match[2].lower()
     factor = _PIXELS.get(unit) or {"%": whole / 100, "em": em, "ex": em / 2, "rem": 16}.get(unit, 1)
     result = float(match[1]) * factor
-    return result if math.isfinite(result) else default
+    return result if abs(result) < FARTHEST else default
 
 
 @lru_cache(maxsize=4096)

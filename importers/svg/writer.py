@@ -18,6 +18,8 @@ from .texts import CAPITAL_HEIGHT, LINE_PITCH
 _PAGE_PIXELS = 1600
 _HAIRLINES_IN_AN_ARROWHEAD = 8
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_HALO = "stroke:#ffffff;stroke-width:5;stroke-linejoin:round;paint-order:stroke"
+"""Keeps a name readable over whatever the plan has in its place."""
 _PLACEHOLDER = "floorflow's layers"
 
 
@@ -78,7 +80,7 @@ def _layers(drawing: Drawing, bounds: Bounds, exact: bool) -> Iterator[Element]:
     for name, shapes in groupby(drawing.shapes, key=lambda shape: shape.origin.layer):
         layer(name).extend([_path(shape, hairline, exact) for shape in shapes])
     for text in drawing.texts:
-        layer(text.origin.layer).append(_text(text))
+        layer(text.origin.layer).append(_text(text, halo=exact))
     for colour, name in {s.stroke: s.origin.layer for s in drawing.shapes if s.arrow}.items():
         layer(name).insert(0, _marker(colour, exact))
     for group in layers.values():
@@ -138,16 +140,17 @@ def _marker(colour: str | None, exact: bool) -> Element:
     return marker
 
 
-def _text(text: Text) -> Element:
+def _text(text: Text, halo: bool) -> Element:
     """Set at 10 pixels and scaled, because browsers round font sizes that are tiny."""
     size, (x, y), lines = 10, text.centre, text.text.split("\n")
     scale = text.height / CAPITAL_HEIGHT / size
     cos, sin = (scale * part(math.radians(text.rotation)) for part in (math.cos, math.sin))
+    stroke = _HALO if halo else "stroke:none"
     element = Element(
         "text",
         {"xml:space": "preserve"},
         transform=f"matrix({cos} {0.0 - sin} {sin} {cos} {float(x)} {0.0 - y})",
-        style=f"font:{size}px sans-serif;text-anchor:middle;fill:#222222;stroke:none",
+        style=f"font:{size}px sans-serif;text-anchor:middle;fill:#222222;{stroke}",
     )
     first = size * (CAPITAL_HEIGHT - LINE_PITCH * (len(lines) - 1)) / 2
     for index, line in enumerate(lines):

@@ -2,6 +2,7 @@ import math
 
 import pytest
 from ezdxf.math import rational_bspline_from_arc
+from ezdxf.xclip import XClip
 from format_files import area, bounds, left_out, near, new_dxf, read_dxf
 from hypothesis import given
 from hypothesis import strategies as st
@@ -90,7 +91,7 @@ def test_outlines_that_return_to_their_start_are_closed():
 
 def test_a_periodic_spline_stays_inside_its_control_points():
     document, space = new_dxf()
-    space.add_spline().set_closed(SQUARE, degree=2)
+    space.add_spline().set_closed([(x, y, 0) for x, y in SQUARE], degree=2)
     (shape,) = read_dxf(document).shapes
     assert shape.closed
     # Four parabolas between the middles of the sides each cut a third off a corner of area 2.
@@ -267,6 +268,19 @@ def test_missing_circular_and_external_blocks_are_counted_and_the_rest_is_read()
     assert "bind" in advice["walls"]
     assert "missing" in advice["gone"]
     assert "missing" in advice["dims"]
+
+
+def test_a_clipped_insert_shows_only_what_is_in_its_window():
+    document, space = new_dxf()
+    block = document.blocks.new("floors")
+    block.add_line((-5, 1), (50, 1))
+    block.add_circle((30, 30), 1)
+    block.add_text("Here", height=0.2).set_placement((1, 2))
+    block.add_text("Elsewhere").set_placement((30, 30))
+    XClip(space.add_blockref("floors", (100, 0), {"xscale": 2})).set_block_clipping_path(SQUARE)
+    drawing = read_dxf(document)
+    assert [shape.points for shape in drawing.shapes] == [((100, 1), (108, 1))]
+    assert [text.text for text in drawing.texts] == ["Here"]
 
 
 def test_a_dimension_is_annotation():

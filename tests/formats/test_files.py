@@ -25,6 +25,7 @@ SVG = svg_source('<line x1="1" y1="-2" x2="3" y2="-4"/>')
     [
         ("PLAN.DXF", bare_dxf(LINE)),
         ("windows.dxf", b"\xef\xbb\xbf" + bare_dxf(LINE).replace(b"\n", b"\r\n")),
+        ("padded.dxf", bare_dxf(LINE).replace(b"\n", b"  \n")),
         ("comment.dxf", b"999\nmade by a script\n" + bare_dxf(LINE).rstrip()),
         ("order.dxf", bare_dxf("0 LINE 8 0 10 1 11 3 20 2 21 4")),
         ("bare.dxf", bare_dxf("0 LWPOLYLINE 8 Walls 90 2 70 0 10 1 20 2 10 3 20 4")),

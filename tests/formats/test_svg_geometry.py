@@ -75,7 +75,7 @@ def test_a_door_swing_lies_on_its_circle(radius):
         ('<path d="M0 0a3 1 90 0 0 0 6z"/>', 1.5 * math.pi),
         ('<path d="M0 0Q3 6 6 0z"/>', 12),
         ('<polyline points="0,0 4,0 4,4 0,0" fill="none"/>', 8),
-        ('<path d="M0 0h4v4"/>', 8),
+        ('<path d="M0 0h4v4" fill="grey"/>', 8),
     ],
 )
 def test_closed_shapes_have_their_area(element, expected):
@@ -89,6 +89,10 @@ def test_a_straight_bezier_is_a_line_and_a_stroked_corner_stays_open():
     line, corner = read_svg('<path d="M0 0C1 1 2 2 3 3"/><path d="M0 0h4v4" stroke="red"/>').shapes
     assert (line.points, line.curved, line.fill) == (((0, 0), (3, -3)), False, None)
     assert not corner.closed
+
+
+def test_a_polyline_with_no_style_at_all_stays_open():
+    assert not read_svg('<polyline points="0,0 4,0 4,4"/>').shapes[0].closed
 
 
 @pytest.mark.parametrize(
@@ -135,6 +139,19 @@ def test_a_use_cycle_is_counted_and_the_rest_is_read():
     drawing = read_svg(f'<g id="loop">{RECT}<use href="#loop"/></g><use id="u" href="#u"/>')
     assert len(drawing.shapes) == 1
     assert left_out(drawing) == {("use", "loop"): 1, ("use", ""): 1}
+
+
+def test_a_clip_path_cuts_lines_and_fills_but_the_edge_of_the_page_does_not():
+    line, area_, overhanging = read_svg(
+        '<clipPath id="c"><rect width="10" height="10"/></clipPath>'
+        '<clipPath id="page"><rect width="200" height="100"/></clipPath>'
+        '<g clip-path="url(#c)" transform="translate(50)"><path d="M20 5H-20"/>'
+        '<rect x="5" y="5" width="50" height="50"/><circle cx="40" r="1"/><text y="70">x</text></g>'
+        '<line x2="300" clip-path="url(#page)"/>'
+    ).shapes
+    assert line.points == ((60, -5), (50, -5))
+    assert (bounds(area_), area_.closed) == ((55, -10, 60, -5), True)
+    assert overhanging.points == ((0, 0), (300, 0))
 
 
 def test_hidden_things_are_left_out_with_advice():

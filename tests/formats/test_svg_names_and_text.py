@@ -92,22 +92,26 @@ def test_text_is_transformed():
         ),
         ('<text y="20" x="0 20 40">HHH</text>', "HHH", (23.6, -16.4)),
         (
-            '<text text-anchor="middle" x="50" y="20">Exam 1<tspan x="50" dy="1.2em">12 m</tspan></text>',
+            '<text text-anchor="middle" x="50" y="20">Exam 1'
+            '<tspan x="50" dy="1.2em">12 m</tspan></text>',
             "Exam 1\n12 m",
             (50, -22.4),
         ),
         (
-            '<text text-anchor="middle"><tspan x="50" y="20">A</tspan> <tspan x="50" y="32">B</tspan></text>',
+            '<text text-anchor="middle"><tspan x="50" y="20">A</tspan> '
+            '<tspan x="50" y="32">B</tspan></text>',
             "A\nB",
             (50, -22.4),
         ),
         (
-            '<flowRoot><flowRegion><rect x="50" y="20" width="90" height="90"/></flowRegion><flowPara>HHHH</flowPara></flowRoot>',
+            '<flowRoot><flowRegion><rect x="50" y="20" width="90" height="90"/>'
+            "</flowRegion><flowPara>HHHH</flowPara></flowRoot>",
             "HHHH",
             (50 + WIDTH / 2, -26),
         ),
         (
-            '<defs><path id="p" d="M0 20H100"/></defs><text text-anchor="middle"><textPath href="#p" startOffset="50%">A</textPath></text>',
+            '<defs><path id="p" d="M0 20H100"/></defs><text text-anchor="middle">'
+            '<textPath href="#p" startOffset="50%">A</textPath></text>',
             "A",
             (50, -16.4),
         ),
