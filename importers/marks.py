@@ -7,6 +7,7 @@ edit has made it stale. Lengths in the data are metres.
 import json
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,7 @@ SCALE = "floorflow-scale"
 LAYERS = frozenset({NODES, SEGMENTS, LABELS, SCALE})
 
 
+@lru_cache(maxsize=4096)
 def layer_of(groups: tuple[str, ...]) -> str:
     """Which of our layers something is on, if any. Some CAD programs change the case."""
     return next((name for group in groups if (name := group.lower()) in LAYERS), "")

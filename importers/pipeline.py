@@ -17,7 +17,7 @@ from . import marks
 from .derive import assign_roles, derive_network
 from .drawn import Tracing, find_network
 from .drawn.layers import is_aisle
-from .formats import read_drawing
+from .formats import _collector_paused, read_drawing
 from .naming import name_nodes
 from .reading import DAMAGED, HIDDEN, PICTURE
 from .scale import Scale, find_scale
@@ -36,6 +36,7 @@ class _Network:
     findings: list[Finding]
 
 
+@_collector_paused()
 def import_drawing(path: Path, settings: ImportSettings) -> Layout:
     drawing = read_drawing(path)
     if not drawing.shapes:
@@ -53,6 +54,7 @@ def import_drawing(path: Path, settings: ImportSettings) -> Layout:
     return checked(Layout(network.nodes, network.segments, source, network.backdrop, findings))
 
 
+@_collector_paused()
 def open_stored(path: Path, settings: ImportSettings) -> Layout:
     """A layout file is in metres already, so a scale can only confirm the one that it has."""
     from netcore.layout import store
@@ -112,7 +114,9 @@ def _drawn(drawing: Drawing, tracing: Tracing, reason: str) -> _Network:
     idle -= {name for segment in segments for name in (segment.start, segment.end)}
     aisles = [index for index, shape in enumerate(drawing.shapes) if is_aisle(shape)]
     drawing = _marked(drawing, "network", tracing.used_shapes, tracing.used_texts)
-    backdrop = assign_roles(_marked(drawing, "furniture", aisles, ()))
+    backdrop = _marked(drawing, "furniture", aisles, ())
+    if not all(shape.role for shape in backdrop.shapes):
+        backdrop = assign_roles(backdrop)
     fix = "To choose otherwise, set `mode` or `network_layers` in the model file's `plan`."
     findings = [Finding("info", "drawn-network", reason, fix), *named.findings]
     findings += tracing.findings(named.nodes)

@@ -1,7 +1,5 @@
 """Nodes from loose lines that close on themselves, such as the four sides of a box."""
 
-from dataclasses import replace
-
 import numpy as np
 import shapely
 from numpy.typing import NDArray
@@ -47,7 +45,7 @@ def closed_loops(
     has_nodes = _any(len(faces), shapely.STRtree(areas).query(faces, "contains")[0])
     has_spurs = _any(len(faces), shapely.STRtree(tips).query(rings, "dwithin", SNAP)[0])
     is_node = np.where(in_mesh, is_marked & ~has_nodes, is_marked | ~(has_nodes & has_spurs))
-    is_node &= ~_are_ways_round(faces, areas)
+    is_node[is_node] = ~_are_ways_round(faces[is_node], areas)
     parts: dict[int, list[int]] = {}
     chosen = is_node[face]
     for owner, number in zip(face[chosen].tolist(), side[chosen].tolist(), strict=True):
@@ -66,11 +64,11 @@ def _snapped(lines: list[Line]) -> tuple[Geometries, Geometries]:
     lengths = shapely.length(lines_of([line.points for line in lines]))
     meeting = end_clusters(ends, np.repeat(lengths, 2), SNAP)
     moved = means(ends, meeting)[meeting].reshape(-1, 4).tolist()
-    lines = [
-        replace(line, points=((ax, ay), *line.points[1:-1], (bx, by)))
+    strokes = [
+        ((ax, ay), *line.points[1:-1], (bx, by))
         for line, (ax, ay, bx, by) in zip(lines, moved, strict=True)
     ]
-    sides = shapely.normalize(lines_of([line.points for line in lines]))
+    sides = shapely.normalize(lines_of(strokes))
     return sides, spots(ends[np.bincount(meeting)[meeting] == 1])
 
 
@@ -102,8 +100,9 @@ def _are_ways_round(faces: Geometries, areas: Geometries) -> NDArray[np.bool_]:
     deep = shapely.distance(shapely.boundary(others)[other], corners[corner]) > EXACT
     owner, other = face[corner[deep]], other[deep]
     smaller = shapely.area(others)[other] < shapely.area(faces)[owner]
+    is_round = _any(len(faces), owner[smaller])
     # A small loop may also run through the corners of several large nodes.
-    visits = np.unique(np.stack([owner, other]), axis=1)
-    partly = ~shapely.covers(others[visits[1]], faces[visits[0]])
-    several = np.bincount(visits[0][partly], minlength=len(faces)) > 1
-    return np.asarray(several | _any(len(faces), owner[smaller]))
+    is_real = np.append(~is_round, np.ones(len(areas), dtype=bool))[other]
+    visitor, visited = np.unique(np.stack([owner[is_real], other[is_real]]), axis=1)
+    partly = ~shapely.covers(others[visited], faces[visitor])
+    return np.asarray(is_round | (np.bincount(visitor[partly], minlength=len(faces)) > 1))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from typing import Literal
 
 import numpy as np
@@ -96,10 +96,14 @@ def polygons_of(rings: Sequence[Ring]) -> Geometries:
 
 def shapes_of(nodes: Sequence[Node]) -> Geometries:
     """Every node's `shape`, many times faster than asking each."""
-    plain = np.array([len(node.polygon) > 2 and not node.holes for node in nodes], dtype=bool)
+    is_point = np.array([len(node.polygon) < 3 for node in nodes], dtype=bool)
+    has_holes = np.array([bool(node.holes) for node in nodes], dtype=bool) & ~is_point
+    is_plain = ~is_point & ~has_holes
     shapes = np.empty(len(nodes), dtype=object)
-    shapes[plain] = polygons_of([nodes[index].polygon for index in np.flatnonzero(plain).tolist()])
-    shapes[~plain] = [nodes[index].shape for index in np.flatnonzero(~plain).tolist()]
+    points = [node.polygon[0] for node in compress(nodes, is_point)]
+    shapes[is_point] = shapely.points(np.reshape(points, (-1, 2)))
+    shapes[is_plain] = polygons_of([node.polygon for node in compress(nodes, is_plain)])
+    shapes[has_holes] = [node.shape for node in compress(nodes, has_holes)]
     return shapes
 
 

@@ -1,5 +1,6 @@
 """What counts as a node, and what it is called."""
 
+import itertools
 import math
 import random
 
@@ -62,6 +63,15 @@ def test_four_lines_round_four_nodes_are_segments(sketch, draw):
     for name, centre, before in zip("ABCD", centres, centres[-1:] + centres, strict=False):
         draw(sketch, name, *centre).line(before, centre)
     assert links(sketch.read()) == ["A-B", "A-D", "B-C", "C-D"]
+
+
+def test_a_grid_of_loose_boxes_joined_centre_to_centre(sketch):
+    for x, y in itertools.product((0, 10, 20), repeat=2):
+        sketch.loose_box(f"R{x}/{y}", x, y)
+        if x:
+            sketch.line((x - 10, y), (x, y)).line((y, x - 10), (y, x))
+    layout = sketch.read()
+    assert (len(layout.nodes), len(layout.segments), faults(layout)) == (9, 12, [])
 
 
 def test_a_mesh_of_routes_makes_no_nodes(pair):
