@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from .ink import Edges, Floats, Indices, Ink, norm
+from .arrays import Floats, Indices, Mask, norm
+from .edges import Edges
+from .ink import Ink
 from .swings import Swing, find_swings
 from .tolerances import JAMB_REACH, NARROWEST_DOOR, TOUCH, WIDEST_LEAF
 
@@ -36,7 +38,7 @@ def door_sized_swings(ink: Ink) -> list[Swing]:
 def hang_doors(swings: Sequence[Swing], ink: Ink, walls: Edges) -> list[Door]:
     """The doors among the swings: those that reach from a wall to a wall or to a twin."""
     hinges = np.array([swing.hinge for swing in swings]).reshape(-1, 2)
-    hinged = walls.reaches(hinges, JAMB_REACH)
+    hinged = walls.reaches(hinges, JAMB_REACH) | _back_to_back(swings, hinges)
     swings = [swing for swing, keep in zip(swings, hinged, strict=True) if keep]
     if not swings:
         return []
@@ -62,6 +64,15 @@ def hang_doors(swings: Sequence[Swing], ink: Ink, walls: Edges) -> list[Door]:
         elif swing.radius >= NARROWEST_DOOR:
             doors.append(Door(hinges[row], tips[row], (swing,)))
     return doors
+
+
+def _back_to_back(swings: Sequence[Swing], hinges: Floats) -> Mask:
+    """Swings that share a post with the next, as in a bank of doors."""
+    full = np.array([s.has_leaf and s.radius >= NARROWEST_UNCUT_DOOR for s in swings], dtype=bool)
+    bellies = np.array([swing.ends.mean(axis=0) for swing in swings]).reshape(-1, 2)
+    pairs = KDTree(hinges).query_pairs(JAMB_REACH, output_type="ndarray")
+    apart = norm(bellies[pairs[:, 0]] - bellies[pairs[:, 1]]) > JAMB_REACH
+    return np.isin(np.arange(len(swings)), pairs[apart & full[pairs].all(axis=1)])
 
 
 def _partners(hinges: Floats, tips: Floats) -> Indices:

@@ -10,8 +10,10 @@ import shapely
 
 from netcore.layout.drawing import Origin
 
+from .arrays import Floats, cross, dot, left_of, members, norm, points_at
 from .doors import Door
-from .ink import Edges, Floats, Ink, cross, dot, left_of, members, norm, points_at
+from .edges import Edges
+from .ink import Ink
 from .tolerances import JAMB_REACH, NARROWEST_DOOR, THICKEST_WALL, THINNEST_WALL, TOUCH
 
 WIDEST_PANEL = 3.0

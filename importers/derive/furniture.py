@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from .ink import Edges, Floats, Indices, Ink, Mask, components, cross, dot, group_sum, members, norm
+from .arrays import Floats, Indices, Mask, components, cross, dot, group_sum, members, norm
+from .edges import Edges
+from .ink import Ink
 from .tolerances import (
     JAMB_REACH,
     LARGEST_COLUMN,

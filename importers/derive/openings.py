@@ -9,9 +9,9 @@ import shapely
 
 from netcore.layout.drawing import Text
 
+from .arrays import Floats, points_at
 from .doorways import Doorway, distinct
 from .gaps import bare_gaps, mouths
-from .ink import Floats, points_at
 from .links import Areas
 from .spaces import Floor
 
@@ -33,7 +33,9 @@ def divide(
         gaps = _dividing(gaps, floor.shut([gap.plug for gap in gaps]).spaces(), points)
         floor = floor.shut([gap.plug for gap in gaps])
         spaces = floor.spaces()
-    if wide := mouths(spaces[OUTDOORS], points, [*swings, *gaps]):
+    # One or two characters outdoors are more likely a scale bar's or a grid's.
+    telling = np.array([len(text.text.strip()) > 2 for text in names], dtype=bool)
+    if wide := mouths(spaces[OUTDOORS], points[telling], [*swings, *gaps]):
         spaces = floor.shut([mouth.plug for mouth in wide]).spaces()
     doorways = distinct([*swings, *gaps, *wide])
     return spaces, distinct([*doorways, *_needed(panels, doorways, Areas(spaces))])

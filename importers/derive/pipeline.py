@@ -11,10 +11,12 @@ from netcore.layout.findings import Finding
 from netcore.layout.network import Node, Segment
 
 from . import repairs
+from .arrays import rings_of
 from .doors import door_sized_swings, hang_doors
 from .doorways import Doorway, panel_doorways, swing_doorways
-from .ink import Ink, rings_of
+from .ink import Ink
 from .links import Areas, Side, crossings, door_segment, entrance
+from .obstacles import obstacles_in, with_holes
 from .openings import OUTDOORS, divide
 from .rooms import Room, inhabited, labels_by_space, rooms_in
 from .spaces import Floor, fleshed_out
@@ -44,6 +46,7 @@ def derive_network(drawing: Drawing) -> Derived:
         panel_doorways(_ink(drawing, "window"), _solid(drawing, "wall").edges),
         [text for text in drawing.texts if not text.role],
     )
+    spaces = with_holes(spaces, obstacles_in(drawing))
     texts = [text for text in drawing.texts if text.role != "network"]
     rooms = _rooms(spaces, doorways, texts, walls)
     if not rooms:

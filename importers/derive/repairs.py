@@ -8,8 +8,9 @@ import shapely
 from netcore.layout.drawing import Origin
 from netcore.layout.findings import Finding, Severity
 
+from .arrays import Floats, Geometries, Indices, as_point, lines_between, norm, points_at
 from .doorways import Doorway
-from .ink import Floats, Geometries, Indices, Ink, as_point, lines_between, norm, points_at
+from .ink import Ink
 from .swings import Swing
 from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_DOOR, NARROWEST_PASSAGE, TOUCH
 

@@ -9,11 +9,14 @@ import shapely
 
 from netcore.layout.drawing import Drawing, Role, Shape, Text
 
+from .arrays import Indices, Mask, norm
 from .clutter import dimensions, fine_detail, floor_fills, frames, grid_lines
 from .doors import Door, door_sized_swings, hang_doors
+from .edges import Edges
 from .furniture import loose_furniture, stair_treads
-from .ink import Edges, Indices, Ink, Mask, norm
+from .ink import Ink
 from .labels import could_name_a_room
+from .obstacles import free_standing
 from .spaces import fleshed_out
 from .swings import Swing
 from .tolerances import JAMB_REACH
@@ -56,6 +59,7 @@ def _shape_roles(ink: Ink, texts: Sequence[Text]) -> list[Role]:
     clutter |= frames(ink, walls, jambs)
     walls &= ~clutter & ~stair_treads(ink, walls)
     walls &= ~loose_furniture(ink, walls, jambs)
+    walls &= ~free_standing(ink, walls, texts, jambs)
     clutter |= (ink.hints == "annotation") & ~walls
 
     windows = (given == "window") | _windows(ink, pens, free & ~clutter & ~swept, walls)

@@ -8,7 +8,8 @@ import shapely
 
 from netcore.layout.drawing import Text
 
-from .ink import Ink, components, members, points_at, simplified
+from .arrays import components, members, points_at, simplified
+from .ink import Ink
 from .labels import Label, labels_of
 from .open_plan import shared_out
 from .spaces import SKIN
@@ -54,12 +55,12 @@ def inhabited(
     with_doors = {buildings[index] for index in entered - {0}} or set(buildings)
     candidates = [index for index in range(1, len(spaces)) if buildings[index] in with_doors]
     sealed = [i for i in candidates if i not in entered and _is_roomy(spaces[i], bool(labels[i]))]
-    obstacles = _obstacles([index for index in sealed if not labels[index]], spaces, walls)
-    return sorted(entered.intersection(candidates).union(sealed) - obstacles)
+    hollows = _hollows([index for index in sealed if not labels[index]], spaces, walls)
+    return sorted(entered.intersection(candidates).union(sealed) - hollows)
 
 
-def _obstacles(sealed: list[int], spaces: Sequence[shapely.Polygon], walls: Ink) -> set[int]:
-    """The spaces that are only the inside of something that stands free in a larger one."""
+def _hollows(sealed: list[int], spaces: Sequence[shapely.Polygon], walls: Ink) -> set[int]:
+    """The spaces that are only the inside of a walled shaft standing free in a larger one."""
     if not sealed:
         return set()
     outlines = np.array([spaces[index] for index in sealed], dtype=object)

@@ -11,18 +11,9 @@ from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Origin, Shape
 
-from .ink import (
-    Edges,
-    Geometries,
-    Indices,
-    Ink,
-    Mask,
-    edges_along,
-    is_painted,
-    polygons_in,
-    rings_of,
-    simplified,
-)
+from .arrays import Geometries, Indices, Mask, polygons_in, rings_of, simplified
+from .edges import Edges, edges_along
+from .ink import Ink, is_painted
 from .tolerances import (
     HAIRLINE_GAP,
     LARGEST_COLUMN,

@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 
 from netcore.layout.drawing import Drawing
 
-from .ink import Floats, Ink, cross, dot, left_of, norm
+from .arrays import Floats, cross, dot, left_of, norm
+from .ink import Ink
 
 SHARPEST_BEND = math.radians(35)
 """Between two pieces of a flattened curve. More is a corner."""
@@ -26,8 +27,8 @@ LEAF_SLACK = 0.2
 """How far a leaf's ends may be from the hinge and the arc, as a share of the radius."""
 
 
-FEWEST_BARE_ARCS = 3
-"""One or two arcs with neither leaf nor name could be anything."""
+FEWEST_WEAK_SWINGS = 3
+"""One or two nameless arcs that lack a leaf, or a quarter turn, could be anything."""
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,14 @@ def swing_radii(drawing: Drawing) -> list[float]:
     hints = [ink.hints[swing.shape] for swing in swings]
     plausible = [s for s, hint in zip(swings, hints, strict=True) if hint != "furniture"]
     named = [s for s, hint in zip(swings, hints, strict=True) if hint == "door"]
+    ajar = [swing for swing in plausible if swing.has_leaf]
     bare = [swing for swing in plausible if not swing.has_leaf and _is_lone_arc(swing, ink)]
     ranks = (
         [swing for swing in named if swing.has_leaf],
         [swing for swing in plausible if swing.has_leaf and swing.is_quarter],
         [swing for swing in swings if swing.has_leaf and swing.is_quarter],
         named,
-        [swing for swing in plausible if swing.has_leaf],
-        bare if len(bare) >= FEWEST_BARE_ARCS else [],
+        *(weak for weak in (ajar, bare) if len(weak) >= FEWEST_WEAK_SWINGS),
     )
     return [swing.radius for swing in next(filter(None, ranks), [])]
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .ink import Edges, Floats, Indices, Ink, Mask, group_sum, numbered
+from .arrays import Floats, Indices, Mask, group_sum, numbered
+from .edges import Edges
+from .ink import Ink
 from .swings import Swing
 from .tolerances import (
     JAMB_REACH,

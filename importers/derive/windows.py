@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from .ink import Edges, Floats, Indices, Ink, Mask, components, cross, dot, group_sum, members
+from .arrays import Floats, Indices, Mask, components, cross, dot, group_sum, members
+from .edges import Edges
+from .ink import Ink
 from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_PASSAGE, THICKEST_WALL, TOUCH
 
 NARROWEST_PANE = 0.3

@@ -120,3 +120,11 @@ def test_a_closed_gap_is_reported():
     assert len(derived.nodes) == 3
     assert (finding.code, finding.x, finding.y) == ("gap-closed", 11, pytest.approx(4.985))
     assert "30 mm" in finding.message
+
+
+def test_a_bank_of_double_doors():
+    leaves = [(1, 1.8), (2.6, 1.8), (2.6, 3.4), (4.2, 3.4)]
+    doors = [part for y, tip in leaves for part in swing((6.2, y), (6.2, tip), (7, y))]
+    derived = derive(two_rooms(cuts=[(6, 1, 6.2, 4.2)], doors=doors))
+    assert doors_of(derived) == 2 * between_the_rooms(1.6)
+    assert not derived.findings

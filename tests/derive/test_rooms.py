@@ -35,6 +35,8 @@ def node(derived, name):
         (rectangle(9, 3, 9.5, 3.5, layer="S", hatch=True), 0.25),
         (circle(9, 3.5, 0.3, layer="Stützen"), math.pi * 0.09),
         (rectangle(11, 1, 13.5, 4), 7.5),
+        (rectangle(8, 3.7, 13, 4.7), 5),
+        (rectangle(11, 1, 13.5, 4, layer="Walls"), 7.5),
     ],
 )
 def test_columns_and_obstacles_are_holes(shape, area):
@@ -154,3 +156,8 @@ def test_scribbles_on_a_plan_still_give_a_sound_network(shapes, places):
         assert each.start != each.end
         assert derived.nodes[int(each.start)].shape.covers(shapely.Point(each.points[0]))
         assert derived.nodes[int(each.end)].shape.covers(shapely.Point(each.points[-1]))
+
+
+def test_a_room_with_neither_door_nor_name_is_still_a_room():
+    derived = derive(two_rooms(cuts=[], doors=[], texts=NAMES[:1]))
+    assert [area for _, area in areas_of(derived)] == pytest.approx([40, 30], abs=0.05)
