@@ -100,7 +100,11 @@ def _network(drawing: Drawing, settings: ImportSettings, stamp: Stamp | None) ->
             drawing = _marked(drawing, "network", verdict.tracing.used_shapes, ())
         return _derived(drawing, "The network is derived from walls and doors, as set.")
     if verdict.tracing is None:
-        return _derived(drawing, f"{verdict.reason} One is derived from walls and doors.")
+        network = _derived(drawing, f"{verdict.reason} One is derived from walls and doors.")
+        if network.nodes or verdict.last_resort is None:
+            return network
+        reason = "No walls enclose a room, so the named shapes are read as nodes."
+        return _drawn(drawing, verdict.last_resort, reason)
     network = _drawn(drawing, verdict.tracing, verdict.reason)
     return replace(network, mode=stamp.mode) if stamp and verdict.is_written else network
 

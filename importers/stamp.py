@@ -16,7 +16,6 @@ from . import marks
 from .scale import Scale
 from .units import described
 
-
 ROUNDING = 1e-4
 """The share by which saving a drawing can change the length of the line."""
 

@@ -19,6 +19,8 @@ class Verdict:
     reason: str
     is_on_layers: bool = False
     is_written: bool = False
+    last_resort: Tracing | None = None
+    """Named shapes that are better than nothing, should no network be derived either."""
 
 
 def find_network(drawing: Drawing, settings: ImportSettings) -> Verdict:
@@ -49,7 +51,9 @@ def find_network(drawing: Drawing, settings: ImportSettings) -> Verdict:
         return Verdict(tracing, "The whole drawing is read as a drawn network, as set.")
     if tracing.is_boxes_and_lines():
         return Verdict(tracing, "The drawing is boxes joined by lines, so it is a drawn network.")
-    return Verdict(None, refusal)
+    named = sum(node.named for node in tracing.nodes)
+    is_mostly_named = named > max(1, tracing.drawn_nodes / 2)
+    return Verdict(None, refusal, last_resort=tracing if is_mostly_named else None)
 
 
 def _on_layers(tracing: Tracing, why: str = "") -> Verdict:

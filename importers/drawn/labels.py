@@ -5,6 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+import shapely
+
 from netcore.layout.drawing import Drawing, Shape, Text
 from netcore.layout.network import Node
 
@@ -26,7 +28,7 @@ def label_nodes(drawing: Drawing, outlines: list[Outline]) -> tuple[list[Node], 
     """A node for each outline, whose name may be empty or repeat, and the texts that they use."""
     shapes = drawing.shapes
     inside = _texts_inside(drawing, outlines)
-    on_layer = Counter(shape.origin.layer for shape in shapes)
+    own_layers = _own_layers(shapes, outlines)
     renamed = written_names(drawing, outlines)
     nodes, used = [], set()
     for number, outline in enumerate(outlines):
@@ -37,7 +39,7 @@ def label_nodes(drawing: Drawing, outlines: list[Outline]) -> tuple[list[Node], 
         texts = _label_texts(drawing.texts, inside.get(number, []), parts[0], outline)
         used.update(texts)
         label = "\n".join(drawing.texts[index].text.strip() for index in texts)
-        name = _name(parts, label, on_layer)
+        name = _name(parts, label, own_layers.get(number, ""))
         origin = parts[0].origin
         nodes.append(
             Node(name, outline.ring, outline.holes, label, named=bool(name), origin=origin)
@@ -45,14 +47,30 @@ def label_nodes(drawing: Drawing, outlines: list[Outline]) -> tuple[list[Node], 
     return nodes, used
 
 
-def _name(parts: list[Shape], label: str, on_layer: Counter[str]) -> str:
-    layer = parts[0].origin.layer
-    is_alone = on_layer[layer] <= len(parts) and not _DEFAULT_LAYER.fullmatch(layer)
+def _own_layers(shapes: Sequence[Shape], outlines: list[Outline]) -> dict[int, str]:
+    """The layer or group of each outline that is all there is on it, but for icons inside."""
+    counts = Counter(shape.origin.layer for shape in shapes)
+    on_layer = defaultdict(list)
+    for number, outline in enumerate(outlines):
+        on_layer[shapes[outline.parts[0]].origin.layer].append(number)
+    own = {}
+    for layer, numbers in on_layer.items():
+        if _DEFAULT_LAYER.fullmatch(layer) or names_a_layer(layer) or marks.layer_of((layer,)):
+            continue
+        if counts[layer] <= sum(len(outlines[number].parts) for number in numbers):
+            largest = max(numbers, key=lambda number: outlines[number].geometry.area)
+            others = [outlines[number] for number in numbers if number != largest]
+            if shapely.covers(outlines[largest].geometry, geometries(others)).all():
+                own[largest] = layer
+    return own
+
+
+def _name(parts: list[Shape], label: str, own_layer: str) -> str:
     for name in (
         *(part.name for part in parts if not _is_inherited(part.name, part)),
         _without_measures(label),
         *(part.chosen_id for part in parts if not _is_inherited(part.chosen_id, part)),
-        layer if is_alone and not names_a_layer(layer) and not marks.layer_of((layer,)) else "",
+        own_layer,
     ):
         if name := " ".join(name.split()):
             return name

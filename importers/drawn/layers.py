@@ -69,12 +69,15 @@ def _kind(name: str) -> Kind:
 
 @lru_cache(maxsize=4096)
 def _placed(groups: tuple[str, ...]) -> tuple[Kind, str]:
-    """The kind of layer that a shape is on, and the name that says so. Inner groups go first."""
-    kinds = [(_kind(name), name) for name in reversed(groups)]
-    for wanted in (("aisles",), ("network", "ways"), ("rooms", "doors")):
-        for kind, name in kinds:
-            if kind in wanted:
-                return kind, name
+    """The kind of layer that a shape is on, and the name that says so."""
+    kinds = [(_kind(name), name) for name in groups]
+    if aisles := [pair for pair in kinds if pair[0] == "aisles"]:
+        return aisles[0]
+    if core := [pair for pair in kinds if pair[0] in ("network", "ways")]:
+        return core[-1]
+    for kind, name in kinds:
+        if kind:  # groups such as "Room 1" and "Room 2" are one layer between them
+            return kind, re.sub(r"[\W_]*\d.*", "", name) or name
     return "", ""
 
 

@@ -85,7 +85,10 @@ class Tracing:
 
     def is_boxes_and_lines(self) -> bool:
         """Is it plainly a diagram, rather than walls, windows and furniture that touch?"""
-        if self.drawn_nodes < 2 or not self.joins_most() or self._has_walls():
+        if self.drawn_nodes < 2 or not self.reached or self._has_walls():
+            return False
+        is_all_named = all(node.named for node in self.nodes[: self.drawn_nodes])
+        if not (self.joins_most() or is_all_named):
             return False
         if np.mean([self.nodes[place].named for place in self.reached]) >= 0.5:
             return self._useful_share() >= USEFUL_IF_NAMED

@@ -92,6 +92,29 @@ def test_named_boxes_with_only_a_loose_line_get_a_report(sketch):
     assert faults(layout) == ["loose-end", "island"]
 
 
+def test_named_boxes_are_a_network_while_most_are_still_unjoined(sketch):
+    sketch.layer = "0"
+    for index, name in enumerate("ABCDE"):
+        sketch.box(name, 10 * index, 0)
+    layout = sketch.line((0, 0), (10, 0)).read()
+    assert (links(layout), faults(layout)) == (["A-B"], ["island"] * 3)
+
+
+def test_dividers_of_racks_are_not_boxes_and_lines(sketch):
+    sketch.layer = "0"
+    for y in (0, 6, 12):
+        sketch.box("", 0, y, 12, 1).box("", 0, y + 1, 12, 1).line((0, y - 0.5), (0, y + 1.5))
+    sketch.box("", 0, 6, 30, 30, layer="A-WALL").text("Store", 10, 6)
+    assert sketch.read().source.mode == "derived"
+
+
+def test_rooms_in_groups_of_their_own_are_one_layer(sketch):
+    for index in range(3):
+        sketch.box("", 10 * index, 0, layer=f"Room {index}")
+    layout = sketch.line((0, 0), (10, 0), layer="Paths").read()
+    assert (names(layout), faults(layout)) == (["Room 0", "Room 1", "Room 2"], ["island"])
+
+
 def test_walls_joined_by_windows_are_not_boxes_and_lines(sketch):
     sketch.layer = "0"
     sketch.outline(*corners(2, 0, 4, 0.3)).outline(*corners(8, 0, 4, 0.3)).line((4, 0), (6, 0))
@@ -111,6 +134,12 @@ def test_mode_drawn_takes_boxes_that_nothing_joins(sketch):
     sketch.layer = "0"
     layout = sketch.box("A", 0, 0).box("B", 10, 0).read(mode="drawn")
     assert (names(layout), faults(layout)) == (["A", "B"], ["island"])
+
+
+def test_named_shapes_are_nodes_when_there_is_nothing_else(sketch):
+    sketch.layer = "0"
+    layout = sketch.box("A", 0, 0, 0.4, 0.4).box("B", 10, 0, 0.4, 0.4).read()
+    assert (layout.source.mode, names(layout), faults(layout)) == ("drawn", ["A", "B"], ["island"])
 
 
 def test_aisles_are_not_nodes(pair):

@@ -167,6 +167,13 @@ def test_where_a_name_comes_from(tmp_path, shape, text, expected):
     assert names(read_layout(path, ImportSettings(scale=1))) == [expected, "Other"]
 
 
+def test_a_group_names_the_box_round_its_icon(sketch):
+    sketch.box("", 0, 0, layer="Lab").circle(1, 1, 0.3, layer="Lab").box("B", 10, 0)
+    assert links(sketch.line((0, 0), (10, 0)).read(mode="drawn", network_layers=("*",))) == [
+        "B-Lab"
+    ]
+
+
 def test_a_layer_that_holds_one_shape_names_it(sketch):
     sketch.layer = "0"
     sketch.box("", 0, 0, layer="Dock").loose_box("", 10, 0, layer="Store")
