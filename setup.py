@@ -1,8 +1,13 @@
 """Builds the package, with the engine compiled by mypyc where a C compiler is at hand."""
 
+import os
+import shutil
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from setuptools import setup
+from setuptools import Distribution, setup
+from setuptools.command.build_ext import build_ext
 
 INSTALLED_AS = {
     "floorflow": "floorflow",
@@ -11,6 +16,7 @@ INSTALLED_AS = {
     "render": "floorflow.render",
     "samples": "floorflow.samples",
 }
+ENGINE = Path("netcore", "engine")
 
 
 def packages() -> list[str]:
@@ -21,4 +27,53 @@ def packages() -> list[str]:
     ]
 
 
-setup(packages=packages())
+def compile_engine(scratch: Path) -> Path:
+    """Returns the folder that holds the extension modules."""
+    from mypyc.build import mypycify
+
+    sources = [str(path) for path in sorted(ENGINE.glob("*.py")) if path.stem != "__init__"]
+    checks = [
+        f"--config-file={os.devnull}",
+        f"--cache-dir={scratch / 'cache'}",
+        "--follow-imports=silent",
+        "--ignore-missing-imports",
+        "--no-site-packages",
+    ]
+    extensions = mypycify(
+        [*checks, *sources], group_name="netcore.engine.all", target_dir=str(scratch / "c")
+    )
+    if sys.platform != "win32":
+        for extension in extensions:
+            # Fused multiply-adds would round differently from the plain engine.
+            extension.extra_compile_args.append("-ffp-contract=off")
+    command = build_ext(Distribution({"ext_modules": extensions}))
+    command.build_lib, command.build_temp = str(scratch / "lib"), str(scratch / "objects")
+    command.ensure_finalized()
+    command.run()
+    return scratch / "lib"
+
+
+class CompileAllOrNothing(build_ext):
+    """Half a compiled engine would not import, so it is built apart and copied in whole."""
+
+    def run(self) -> None:
+        if self.editable_mode or self.inplace:
+            return
+        for pattern in ("*.so", "*.pyd"):
+            for stale in Path(self.build_lib, ENGINE).glob(pattern):
+                stale.unlink()
+        with TemporaryDirectory() as scratch:
+            try:
+                built = compile_engine(Path(scratch))
+            except (Exception, SystemExit) as error:
+                self.warn(f"Could not compile the engine ({error}); installing the plain one.")
+            else:
+                shutil.copytree(built, self.build_lib, dirs_exist_ok=True)
+
+
+class WithExtensions(Distribution):
+    def has_ext_modules(self) -> bool:
+        return True
+
+
+setup(packages=packages(), distclass=WithExtensions, cmdclass={"build_ext": CompileAllOrNothing})

@@ -94,6 +94,17 @@ class Clock:
                 self.env.step()
         return True
 
+    def skip_to(self, time: float) -> None:
+        """Let time pass in which nothing is due."""
+        self.now = self.env._now = time
+
+    def is_spent(self) -> bool:
+        """Is nothing at all left to happen?"""
+        for entry in self._calendar:
+            if not isinstance(entry[3], Action) or entry[3].ticket == entry[2]:
+                return False
+        return not self._decisions
+
     def _is_completion_now(self, entry: Any) -> bool:
         time: float = entry[0]
         return time == self.now and bool(entry[1] <= COMPLETION)

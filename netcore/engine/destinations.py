@@ -34,11 +34,14 @@ class Selection:
             chosen.append(self._one_of(pools, visitor, chosen))
         return chosen
 
+    def prefers(self, attached: bool) -> bool:
+        return self.preferred == ANY or attached == (self.preferred == ATTACHED)
+
     def _one_of(self, pools: list[Pool], visitor: Visitor, chosen: list[Unit]) -> Unit:
         fallback: Unit | None = None
         for unit in visitor.units:
             if unit.pool in pools and unit not in chosen:
-                if self.preferred == ANY or (unit.leader is None) == (self.preferred == LOOSE):
+                if self.prefers(unit.leader is not None):
                     return unit
                 fallback = fallback or unit
         if fallback is None:

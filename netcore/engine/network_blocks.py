@@ -73,26 +73,29 @@ class NetworkSendTo(Move):
         units = self.units.of(visitor)
         if not units:
             raise Fault("it holds no unit that can be sent; seize one before this")
-        lead = units[0]
-        for unit in units:
-            if unit.pool.kind == MOVING:
-                lead = unit
-                break
+        lead = _lead_of(units)
         common = self.destination.node(visitor, lead, lead.ways)
         own_homes = isinstance(self.destination, OwnHome)
         loads: list[Unit] = []
         for unit in units:
             if unit.pool.kind == PORTABLE and unit.node != (unit.home if own_homes else common):
+                unit.follow(None)
                 loads.append(unit)
         if loads:
             if lead.pool.kind != MOVING:
                 raise Fault(f"{loads[0].label()} cannot move alone; send a moving unit with it")
-            for load in loads:
-                load.follow(None)
             lead.plan_delivery(loads, [load.home if own_homes else common for load in loads])
         for unit in units:
             if unit.pool.kind == MOVING and unit.trip is None:
                 unit.send(visitor, unit.home if own_homes else common, speed)
+
+
+def _lead_of(units: list[Unit]) -> Unit:
+    """The first that can move by itself, if any can."""
+    for unit in units:
+        if unit.pool.kind == MOVING:
+            return unit
+    return units[0]
 
 
 class NetworkAttach(Block):

@@ -50,8 +50,8 @@ class Pool(Part):
         self._idle.append(unit)
         self.free += 1
 
-    def hand_to(self, visitor: Visitor, nearest: bool) -> None:
-        if nearest or self.chooses_nearest:
+    def hand_to(self, visitor: Visitor, nearest: bool | None) -> None:
+        if self.chooses_nearest if nearest is None else nearest:
             unit = self._nearest_to(visitor)
             (self._idle if unit.state == IDLE else self._returning).remove(unit)
         else:

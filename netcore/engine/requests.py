@@ -52,7 +52,7 @@ class NetworkSeize(Station):
         self.requests = requests
         self.options = options
         self.reserves = True
-        self.chooses_nearest = False
+        self.chooses_nearest: bool | None = None  # None leaves it to each pool
         requests.blocks.append(self)
 
     def enter(self, entity: Entity) -> Block | None:

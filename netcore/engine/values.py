@@ -15,6 +15,9 @@ class Value:
     def of(self, entity: object) -> float:
         return self.constant
 
+    def is_fixed(self) -> bool:
+        return type(self) is Value
+
 
 class Drawn(Value):
     """Random, but the same for every entity, so it is drawn ahead in batches."""

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
@@ -92,6 +93,11 @@ class Router:
         if isinstance(start, Stop):
             return self._best_exit(start, target)[0]
         return float(self._search(target)[0][start])
+
+    def cut_off(self, starts: Sequence[int], target: int) -> list[int]:
+        """Those of the nodes from which there is no way to the target."""
+        lost = np.isinf(self._search(target)[0][list(starts)])
+        return [starts[position] for position in np.flatnonzero(lost).tolist()]
 
     def stop_on(self, route: Route, distance: float) -> Stop:
         ways = self.walkways

@@ -4,10 +4,17 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from netcore.layout.layout import Layout
+from netcore.results.digits import number, with_margin
 from netcore.results.estimates import Results
+from netcore.results.tables import (
+    Figures,
+    Measures,
+    headlines,
+    metrics_table,
+    run_summary,
+    summary_tables,
+)
 
-from .digits import number, with_margin
-from .figures import Figures, Measures, headlines, metrics_table, run_summary, summary_tables
 from .picture import plan_picture
 from .templating import fill
 

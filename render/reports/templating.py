@@ -6,8 +6,7 @@ from pathlib import Path
 import jinja2
 
 from netcore.layout.findings import counted
-
-from .digits import number
+from netcore.results.digits import number
 
 
 def fill(template: str, **values: object) -> str:

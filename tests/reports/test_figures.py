@@ -3,8 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from floorflow.render.reports.figures import Table, headlines, run_summary, summary_tables
 from report_inputs import results_of
+
+from netcore.results.tables import Table, headlines, run_summary, summary_tables
 
 T_ONE_DEGREE = 12.7062  # Student's t at 97.5%
 
@@ -109,7 +110,7 @@ def test_run_summary(durations, text):
 
 def test_the_terminal_summary_loads_no_plotting_or_templates():
     script = (
-        "import sys, floorflow.render.reports.figures;"
+        "import sys, netcore.results.tables;"
         "sys.exit(any(name in sys.modules for name in ('matplotlib', 'jinja2')))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

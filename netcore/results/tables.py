@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from netcore.layout.findings import counted
+from netcore.results.digits import NO_VALUE, mean_and_margin, number, with_margin
 from netcore.results.estimates import Estimate, Part, Results
-
-from .digits import NO_VALUE, mean_and_margin, number, with_margin
 
 Measures = Mapping[str, Estimate]
 

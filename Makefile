@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The package as users get it, with the engine compiled. It is put ahead of the editable install.
+COMPILED := .venv/compiled
+WITH_COMPILED := PYTHONPATH=$(abspath $(COMPILED))
+SOURCES := $(shell find floorflow importers netcore render samples -type f -not -name '*.pyc')
+PYTEST := $(BIN)/pytest -q -n auto
+
+.PHONY: demo test test-compiled lint benchmark docs clean
+
+demo: .venv/installed
+	$(BIN)/floorflow demo clinic -o out/clinic
+
+test: .venv/installed
+	$(PYTEST)
+
+test-compiled: $(COMPILED)
+	$(WITH_COMPILED) $(BIN)/floorflow --version | grep compiled
+	$(WITH_COMPILED) $(PYTEST)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+benchmark: $(COMPILED)
+	$(BIN)/python benchmarks/compare.py --compiled $(COMPILED)
+
+docs: .venv/installed
+	$(BIN)/python docs/write_reference.py
+
+clean:
+	rm -rf .venv build out *.egg-info
+
+.venv/installed: pyproject.toml setup.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	touch $@
+
+$(COMPILED): .venv/installed $(SOURCES)
+	rm -rf $@ build
+	$(BIN)/pip install --quiet --no-deps --target $@ .

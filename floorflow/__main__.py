@@ -1,0 +1,3 @@
+from floorflow.cli import main
+
+main()

@@ -1,0 +1,75 @@
+"""Every public name."""
+
+from floorflow.animation import animate
+from floorflow.model import Model, Plan
+from floorflow.model_file import load_model
+from floorflow.plans import read_plan, write_plan
+from floorflow.reports import write_results, write_topology_report
+from netcore.errors import FloorflowError, InputError, RunError
+from netcore.layout.findings import Finding
+from netcore.layout.layout import Layout
+from netcore.layout.network import Node, Segment
+from netcore.model.blocks import (
+    Delay,
+    NetworkAttach,
+    NetworkDetach,
+    NetworkEnter,
+    NetworkExit,
+    NetworkMoveTo,
+    NetworkRelease,
+    NetworkSeize,
+    NetworkSendTo,
+    SelectOutput,
+    Service,
+    Sink,
+    Source,
+)
+from netcore.model.description import RunSettings
+from netcore.model.pools import Access, NetworkResourcePool
+from netcore.model.problems import ModelError
+from netcore.results.estimates import Estimate, Results
+from netcore.results.trace import Trace
+from netcore.wiring.views import EntityView as Entity
+from netcore.wiring.views import RunView as Run
+from netcore.wiring.views import UnitView as Unit
+
+__all__ = [
+    "Access",
+    "Delay",
+    "Entity",
+    "Estimate",
+    "Finding",
+    "FloorflowError",
+    "InputError",
+    "Layout",
+    "Model",
+    "ModelError",
+    "NetworkAttach",
+    "NetworkDetach",
+    "NetworkEnter",
+    "NetworkExit",
+    "NetworkMoveTo",
+    "NetworkRelease",
+    "NetworkResourcePool",
+    "NetworkSeize",
+    "NetworkSendTo",
+    "Node",
+    "Plan",
+    "Results",
+    "Run",
+    "RunError",
+    "RunSettings",
+    "Segment",
+    "SelectOutput",
+    "Service",
+    "Sink",
+    "Source",
+    "Trace",
+    "Unit",
+    "animate",
+    "load_model",
+    "read_plan",
+    "write_plan",
+    "write_results",
+    "write_topology_report",
+]

@@ -1,0 +1,212 @@
+"""A description together with its plans: the thing that users check, run and animate."""
+
+import math
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from floorflow.plans import Mode, read_plan
+from netcore.checks.preflight import flow_problems
+from netcore.errors import InputError, RunError
+from netcore.experiments.recording import record
+from netcore.experiments.replications import Progress, replicate
+from netcore.layout.findings import Finding, worst_first
+from netcore.layout.layout import Layout
+from netcore.model.description import Description, RunSettings
+from netcore.model.problems import Key, Locator, ModelError, Problem, as_text
+from netcore.model.spec import Name, Names, Spec, at_key
+from netcore.model.units import TIME
+from netcore.names import suggestion
+from netcore.results.estimates import Results
+from netcore.results.trace import Trace
+from netcore.wiring.assembly import Assembly
+from netcore.wiring.context import Context, Refusal, Scenario, Site
+from netcore.wiring.quantities import Quantities
+
+MAIN_NETWORK = "main"
+Time = str | float
+"""A number in the model's time unit, a quantity such as "10 min", or a time of day, "09:30"."""
+
+
+def _path_text(value: object) -> object:
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
+class Plan(Spec):
+    """A drawing or layout file, and how to read it."""
+
+    file: Annotated[str, BeforeValidator(_path_text)]
+    """In a model file, relative to that file."""
+    scale: float | None = None
+    """Metres per unit of the drawing."""
+    units: str | None = None
+    """The drawing's unit by name, such as `mm`, instead of `scale`."""
+    mode: Mode = "auto"
+    """Use the drawn network, or derive one from the walls and doors."""
+    network_layers: Names = ()
+    """The layers or groups that hold the drawn network."""
+
+
+def _plan_or_layout(value: object, as_plan: ValidatorFunctionWrapHandler) -> object:
+    if isinstance(value, Layout):
+        return value
+    return as_plan({"file": value} if isinstance(value, str | PathLike) else value)
+
+
+_Plan = Annotated[Plan, WrapValidator(_plan_or_layout)]
+"""A path or a Layout is taken too."""
+
+
+class Model(Description):
+    """A process on one or more plans. It never changes: `with_values` gives a changed copy."""
+
+    plan: _Plan | None = None
+    """A path, or a mapping with `file` and import settings; in Python also a Layout."""
+    networks: dict[Name, _Plan] = Field(default_factory=dict)
+    """Several plans by name, instead of `plan`."""
+
+    _locator: Locator = PrivateAttr(Locator())
+    _folder: Path = PrivateAttr(Path())
+
+    @model_validator(mode="after")
+    def _one_way_to_give_plans(self) -> Self:
+        if self.plan is not None and self.networks:
+            raise at_key("networks", "Give one `plan` or several `networks`, not both.")
+        return self
+
+    @cached_property
+    def layouts(self) -> Mapping[str, Layout]:
+        """By network name; that of `plan` is "main". They are read on first use."""
+        if self.plan is not None:
+            return {MAIN_NETWORK: self._read(self.plan, ("plan",))}
+        return {name: self._read(plan, ("networks", name)) for name, plan in self.networks.items()}
+
+    def check(self) -> tuple[Finding, ...]:
+        """All that is wrong with the plans and the model, worst first."""
+        of_plans = [finding for layout in self.layouts.values() for finding in layout.findings]
+        return worst_first([*self.own_findings(), *of_plans])
+
+    def own_findings(self) -> list[Finding]:
+        """Those about the model itself, without those of its plans."""
+        return [self._locator.finding(problem) for problem in self._problems[1]]
+
+    def validate_names(self) -> None:
+        """Raise a ModelError for any unknown name or invalid value."""
+        if not self._problems[0]:
+            raise ModelError(self.own_findings())
+
+    def with_values(self, values: Mapping[str, object]) -> Self:
+        """A copy with other parameters. Keys such as `run.duration` change the run's settings."""
+        parameters, settings = dict(self.parameters), dict(self.settings)
+        known = [*parameters, *(f"run.{key}" for key in settings)]
+        for name, value in values.items():
+            if name not in known:
+                raise InputError(f"The model has no parameter '{name}'. {suggestion(name, known)}")
+            (parameters if name in parameters else settings)[name.removeprefix("run.")] = value  # type: ignore[assignment]
+        checked = Description(flow=(), parameters=parameters, run=RunSettings(**settings))
+        copy = self.model_copy(
+            update={"parameters": checked.parameters, "settings": checked.settings}
+        )
+        copy.__dict__.pop("_problems", None)
+        return copy
+
+    def run(
+        self,
+        replications: int | None = None,
+        *,
+        seed: int | None = None,
+        workers: int | None = None,
+        parameters: Mapping[str, object] | None = None,
+        progress: Progress | None = None,
+    ) -> Results:
+        """Simulate. What is left out comes from the model's `run` settings.
+
+        The results do not depend on `workers`. By default long jobs use all cores, unless the
+        model has Python functions, whose side effects would be lost in other processes.
+        """
+        model = self._varied(parameters, replications=replications, seed=seed)
+        if workers is not None and workers < 1:
+            raise InputError(f"workers must be 1 or more, not {workers}.")
+        if workers is None and _has_functions([*self.flow, *self.resources.values()]):
+            workers = 1
+        settings = model.settings
+        return replicate(model._runnable(), settings.seed, settings.replications, workers, progress)
+
+    def trace(
+        self, end: Time | None = None, *, seed: int | None = None, most_records: float = math.inf
+    ) -> Trace:
+        """Who was where in the first replication, up to `end`."""
+        model = self._varied(None, seed=seed)
+        until = math.inf if end is None else self.seconds(end, "end")
+        return record(model._runnable(), model.settings.seed, until, most_records)
+
+    def seconds(self, time: Time, what: str = "time") -> float:
+        """A Time as seconds from the start of the run."""
+        if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", str(time)):
+            of_day = int(clock[1]) * 3600 + int(clock[2]) * 60
+            return (of_day - self.settings.start_seconds) % 86_400
+        quantities = Quantities(Context(Scenario(self, {}), 0, 0))
+        try:
+            return quantities.constant(time, Site((), what), TIME) * self.seconds_per_unit
+        except Refusal as refusal:
+            raise InputError(f"{what}: {refusal}") from None
+
+    @cached_property
+    def _problems(self) -> tuple[bool, list[Problem]]:
+        """Whether the model could be wired at all, and what is wrong with it."""
+        assembly = Assembly(Scenario(self, self.layouts), self.settings.seed, 0)
+        if assembly.problems:
+            return False, sorted(assembly.problems, key=lambda p: self._locator.line(p.key) or 0)
+        return True, flow_problems(assembly)
+
+    def _runnable(self) -> Scenario:
+        self.validate_names()
+        stoppers = [finding for finding in self.own_findings() if finding.severity == "error"]
+        for layout in self.layouts.values():
+            if not layout.source.scale_known:
+                stoppers += [each for each in layout.findings if each.code == "unknown-scale"]
+        if stoppers:
+            raise RunError(as_text(stoppers))
+        fields = {name: getattr(self, name) for name in Description.model_fields}
+        return Scenario(Description.model_construct(**fields), self.layouts)
+
+    def _varied(self, parameters: Mapping[str, object] | None, **settings: int | None) -> Self:
+        values = {f"run.{key}": value for key, value in settings.items() if value is not None}
+        if not (parameters or values):
+            return self
+        self.layouts  # noqa: B018 (read once here, and shared by all copies)
+        return self.with_values({**(parameters or {}), **values})
+
+    def _read(self, plan: Plan | Layout, key: Key) -> Layout:
+        if isinstance(plan, Layout):
+            return plan
+        try:
+            return read_plan(
+                self._folder / plan.file,
+                scale=plan.scale,
+                units=plan.units,
+                mode=plan.mode,
+                network_layers=plan.network_layers,
+            )
+        except InputError as error:
+            raise InputError(f"{self._locator.where(key)}: {error}") from None
+
+
+def _has_functions(value: Any) -> bool:
+    if isinstance(value, Spec):
+        value = dict(value)
+    if isinstance(value, dict):
+        value = list(value.values())
+    return any(map(_has_functions, value)) if isinstance(value, list) else callable(value)

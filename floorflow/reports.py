@@ -1,0 +1,37 @@
+"""Reports as files."""
+
+import json
+from pathlib import Path
+
+from floorflow import render
+from floorflow.model import MAIN_NETWORK, Model
+from floorflow.plans import File
+from netcore.errors import InputError
+from netcore.files import write_text
+from netcore.layout.layout import Layout
+from netcore.results.estimates import Results
+
+
+def write_topology_report(subject: Layout | Model, file: File) -> None:
+    """One HTML page, with each finding marked on the plan."""
+    target = Path(file)
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is a web page, so end {target} in .html.")
+    if isinstance(subject, Layout):
+        page = render.topology_page({MAIN_NETWORK: subject}, subject.findings, subject.source.file)
+    else:
+        page = render.topology_page(subject.layouts, subject.check(), subject.title)
+    write_text(target, page)
+
+
+def write_results(results: Results, folder: File, model: Model | None = None) -> list[Path]:
+    """report.html, results.json, metrics.csv and replications.csv. `model` adds its plans."""
+    contents = {
+        "report.html": render.results_page(results, {} if model is None else model.layouts),
+        "results.json": json.dumps(results.to_json(), indent=1) + "\n",
+        "metrics.csv": results.metrics_csv(),
+        "replications.csv": results.replications_csv(),
+    }
+    for name, text in contents.items():
+        write_text(Path(folder, name), text)
+    return [Path(folder, name) for name in contents]

@@ -1,0 +1,1 @@
+"""Finds what would go wrong in a model, before it runs."""

@@ -1,0 +1,115 @@
+"""Takes one assembled run from its start to its end."""
+
+import math
+from collections.abc import Callable
+
+from netcore.engine.clock import Fault
+from netcore.engine.run import Block, Entity
+from netcore.errors import RunError
+from netcore.experiments.deadlock import deadlock_report
+from netcore.wiring.assembly import Assembly
+
+EVENTS_PER_TURN = 4096
+"""The engine hands control back this often, for Ctrl-C, progress and housekeeping."""
+EVENTS_IN_NO_TIME = 500_000
+"""More than this at one instant, beyond 100 for each entity inside, is an endless loop."""
+FIRST_BACKLOG_CHECK = 1000
+
+
+class Simulation:
+    """`watch` is called at each turn, and ends the run early by returning True."""
+
+    def __init__(self, assembly: Assembly, watch: Callable[[], bool | None] | None = None) -> None:
+        self._assembly = assembly
+        self._run = assembly.run
+        self._clock = assembly.run.clock
+        self._watch = watch
+        self._next_backlog_check = FIRST_BACKLOG_CHECK
+
+    def finish(self, until: float = math.inf) -> None:
+        """Run to the model's own end, or to `until` if that is sooner."""
+        assembly = self._assembly
+        end = min(until, assembly.duration)
+        try:
+            for source in assembly.sources:
+                source.plan_next()
+            if 0 < assembly.warmup <= end:
+                self._warm_up()
+            if assembly.count is not None and assembly.warmup <= end:
+                self._run.departures_left = assembly.count
+            self._advance(end)
+        except RunError:
+            raise
+        except Fault as fault:
+            raise RunError(f"{self._context()}: {str(fault).rstrip('.')}.") from None
+        except Exception as error:
+            raise RunError(f"{self._context()}: {type(error).__name__}: {error}") from error
+        if not (self._clock.stopped or self._has_petered_out()):
+            self._clock.skip_to(end)
+        self._refuse_deadlock()
+
+    def metrics(self) -> dict[str, float]:
+        metrics = {
+            f"{name}.{measure}": value
+            for name, part in self._assembly.context.parts.items()
+            for measure, value in part.measures().items()
+        }
+        metrics["system.inside"] = float(self._run.inside.value)
+        metrics["system.inside_mean"] = self._run.inside.mean()
+        metrics["system.duration"] = self._clock.now
+        return metrics
+
+    def _warm_up(self) -> None:
+        warmup = self._assembly.warmup
+        self._advance(math.nextafter(warmup, 0))
+        if self._clock.stopped:
+            return
+        if self._has_petered_out():
+            self._refuse_deadlock()
+            raise RunError(
+                f"The run ended at {self._time()}, before the end of its warm-up ({warmup:g}). "
+                "Shorten `warmup`, or let more entities arrive."
+            )
+        self._clock.skip_to(warmup)
+        self._run.inside.reset()
+        for part in self._assembly.context.parts.values():
+            part.reset()
+
+    def _has_petered_out(self) -> bool:
+        return self._assembly.duration == math.inf and self._clock.is_spent()
+
+    def _advance(self, until: float) -> None:
+        run, clock = self._run, self._clock
+        instant, events_at_instant = clock.now, 0
+        while clock.advance(until, EVENTS_PER_TURN):
+            for tally in run.tallies:
+                tally.compact()
+            events_at_instant = events_at_instant + EVENTS_PER_TURN if clock.now == instant else 0
+            instant = clock.now
+            if events_at_instant > EVENTS_IN_NO_TIME + 100 * run.inside.value + self._arrived():
+                run.step_limit = 0  # so the next entity to move reports itself
+            if run.inside.value > self._next_backlog_check:
+                self._next_backlog_check *= 4
+                self._refuse_deadlock()
+            if self._watch is not None and self._watch():
+                clock.stopped = True
+
+    def _arrived(self) -> int:
+        """A crowd that passes straight through at one instant is no loop."""
+        return 10 * sum(kind.created for kind in self._assembly.context.types.values())
+
+    def _refuse_deadlock(self) -> None:
+        for requests in self._assembly.pools.requests.values():
+            if requests.waiting and (report := deadlock_report(requests)):
+                raise RunError(f"Deadlock, found at {self._time()}:\n{report}")
+
+    def _context(self) -> str:
+        current = self._run.current
+        if isinstance(current, Entity):
+            return f"In '{current.block.name}', {current.label()}, at {self._time()}"
+        if isinstance(current, Block):
+            return f"In '{current.name}', at {self._time()}"
+        return f"At {self._time()}"
+
+    def _time(self) -> str:
+        return f"time {self._clock.now:g} {self._assembly.context.description.time_unit}"

@@ -1,0 +1,92 @@
+"""A whole model, less its plans."""
+
+import re
+from collections import Counter
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from netcore.model.blocks import AnyBlock
+from netcore.model.pools import Access, NetworkResourcePool
+from netcore.model.spec import Formula, Name, PartName, Spec
+from netcore.model.units import TIME_UNITS, UNITS
+from netcore.names import suggestion
+
+
+def _time_unit(name: str) -> str:
+    if name.lower() not in TIME_UNITS:
+        raise ValueError(
+            f"'{name}' is not a unit of time. {suggestion(name, ['s', 'min', 'h', 'd'])}"
+        )
+    return TIME_UNITS[name.lower()]
+
+
+def _identifier(name: str) -> str:
+    if not name.isidentifier() or name in ("entity", "now"):
+        raise ValueError(f"'{name}' cannot be used in expressions; use letters, digits and _.")
+    return name
+
+
+def _time_of_day(text: str) -> str:
+    if not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", text):
+        raise ValueError(f"Write the time of day as 08:30, not '{text}'.")
+    return text
+
+
+class RunSettings(Spec):
+    """How long to run, and how often."""
+
+    duration: Formula | None = None
+    """When a run ends, warm-up included. By default when nothing is left to do."""
+    count: Formula | None = None
+    """A run also ends when this many entities have left after the warm-up, served or not."""
+    warmup: Formula = 0
+    """Statistics start afresh at this time."""
+    replications: int = Field(default=1, ge=1, le=1_000_000)
+    """How many independent runs."""
+    seed: int = Field(default=1, ge=0)
+    """The same seed gives the same results."""
+    start: Annotated[str, AfterValidator(_time_of_day)] = "00:00"
+    """The time of day at time 0, for the clock in videos."""
+
+    @property
+    def start_seconds(self) -> float:
+        hours, minutes = self.start.split(":")
+        return int(hours) * 3600.0 + int(minutes) * 60.0
+
+
+class Description(Spec):
+    title: Name = ""
+    """Shown in reports and videos. By default the model file's name."""
+    time_unit: Annotated[Name, AfterValidator(_time_unit)] = "s"
+    """The unit of bare times, and of all times in results: `s`, `min`, `h` or `d`."""
+    parameters: dict[Annotated[Name, AfterValidator(_identifier)], Formula] = Field(
+        default_factory=dict
+    )
+    """Named numbers or expressions, which other expressions use and `--set` changes."""
+    resources: dict[PartName, NetworkResourcePool] = Field(default_factory=dict)
+    """Pools by name."""
+    access: tuple[Access, ...] = ()
+    """Rules on who may go where."""
+    flow: tuple[AnyBlock, ...]
+    """The blocks."""
+    settings: RunSettings = Field(default_factory=RunSettings, alias="run")
+    """How long to run, and how often."""
+
+    @property
+    def seconds_per_unit(self) -> float:
+        return float(UNITS[self.time_unit].size)
+
+    def block_names(self) -> list[str]:
+        """Each block's name, with one made up from its type where it has none."""
+        taken = {block.name for block in self.flow} | set(self.resources)
+        seen: Counter[str] = Counter()
+        names = []
+        for block in self.flow:
+            name = block.name
+            stem = re.sub(r"(?<!^)(?=[A-Z])", "_", block.type).lower()
+            while name is None or (block.name is None and name in taken):
+                seen[stem] += 1
+                name = stem if seen[stem] == 1 else f"{stem}_{seen[stem]}"
+            names.append(name)
+        return names

@@ -1,0 +1,1 @@
+"""Builds the engine's objects for one run from a model's description."""

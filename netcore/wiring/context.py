@@ -1,0 +1,92 @@
+"""What the steps of wiring one run share."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from netcore.engine.run import EntityType, Part, Run
+from netcore.layout.layout import Layout
+from netcore.model import blocks
+from netcore.model.description import Description
+from netcore.model.problems import Key, Problem
+from netcore.names import matching, suggestion
+from netcore.wiring.looks import entity_look
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """All that a run needs, and all that a worker is sent."""
+
+    description: Description
+    layouts: Mapping[str, Layout]
+    """By network name."""
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where a value stands in the model. `name` is stable under edits, and names its stream."""
+
+    key: Key
+    name: str
+
+    def __truediv__(self, part: str | int) -> "Site":
+        return Site((*self.key, part), f"{self.name}.{part}")
+
+    def refuse(self, message: str, code: str = "invalid-model") -> "Refusal":
+        return Refusal(Problem(self.key, message, code))
+
+
+class Refusal(Exception):  # noqa: N818
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+class Context:
+    def __init__(self, scenario: Scenario, seed: int, replication: int) -> None:
+        self.description = description = scenario.description
+        self.layouts = scenario.layouts
+        self.specs = dict(zip(description.block_names(), description.flow, strict=True))
+        self.sources = [each for each in description.flow if isinstance(each, blocks.Source)]
+        self.types: dict[str, EntityType] = {}
+        for source in self.sources:
+            kind = EntityType(source.entity, len(self.types), entity_look(source.entity))
+            self.types.setdefault(source.entity, kind)
+            self.types[source.entity].look = source.look or self.types[source.entity].look
+        self.run = Run(description.seconds_per_unit, list(self.types))
+        self.parts: dict[str, Part] = {}
+        """The blocks and pools that have metrics."""
+        self.problems: list[Problem] = []
+        self._seed = seed
+        self._replication = replication
+        self._streams: dict[str, np.random.Generator] = {}
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        """Go on after a refusal, so that the user hears of all the problems at once."""
+        try:
+            yield
+        except Refusal as refusal:
+            if all(known.message != refusal.problem.message for known in self.problems):
+                self.problems.append(refusal.problem)
+
+    def stream(self, name: str) -> np.random.Generator:
+        """Depends only on the seed, the replication and the name."""
+        if name not in self._streams:
+            digest = int.from_bytes(hashlib.sha256(name.encode()).digest()[:16])
+            seeds = np.random.SeedSequence(self._seed, spawn_key=(self._replication, digest))
+            self._streams[name] = np.random.default_rng(seeds)
+        return self._streams[name]
+
+
+def named(name: str, known: Mapping[str, Any], what: str, site: Site) -> str:
+    """The known name that the user means."""
+    found = matching(name, known)
+    if len(found) != 1:
+        code = "unknown-" + what.split()[0]
+        raise site.refuse(f"There is no {what} '{name}'. {suggestion(name, known)}", code)
+    return found[0]
