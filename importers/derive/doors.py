@@ -81,7 +81,8 @@ def _partners(hinges: Floats, tips: Floats) -> Indices:
     reach = norm(tips - hinges)
     in_line = norm(hinges[one] - hinges[other]) > 0.96 * (reach[one] + reach[other])
     partners = np.full(len(tips), -1)
-    partners[one[in_line]], partners[other[in_line]] = other[in_line], one[in_line]
+    for pair in np.flatnonzero(in_line)[np.argsort(-norm(tips[one] - tips[other])[in_line])]:
+        partners[one[pair]], partners[other[pair]] = other[pair], one[pair]  # the nearest is last
     return partners
 
 

@@ -126,12 +126,18 @@ def _wall_faces(centre: Floats, along: Floats, width: float, nearby: Edges) -> t
     faces = nearby[nearby.parallel(np.arange(len(nearby)), along)]
     aside = dot(faces.middle - centre, left_of(along))
     tips = dot(np.stack([faces.start, faces.end]) - centre, along)
-    spans = []
+    jambs = []
     for reach in (tips, -tips):
         at_jamb = (reach.min(axis=0) < width / 2 + JAMB_REACH) & (reach.max(axis=0) > width / 2)
         offsets = aside[at_jamb & (np.abs(aside) <= THICKEST_WALL)]
         if len(offsets) and np.abs(offsets).min() <= JAMB_REACH:
-            spans.append(_one_wall(offsets))
+            jambs.append(offsets)
+    if len(jambs) == 2:
+        # Faces that show on both sides of the door are surely its wall's.
+        shared = jambs[0][(np.abs(jambs[0][:, None] - jambs[1]) < THINNEST_WALL / 2).any(axis=1)]
+        if len(shared) and np.ptp(shared) >= THINNEST_WALL:
+            jambs = [shared]
+    spans = [_one_wall(offsets) for offsets in jambs]
     thick = [span for span in spans if span[1] - span[0] >= THINNEST_WALL]
     return min(thick or spans, key=lambda span: span[1] - span[0], default=(0.0, 0.0))
 

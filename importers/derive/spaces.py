@@ -27,6 +27,9 @@ BODY = NARROWEST_PASSAGE / 2
 SKIN = 0.001
 """Rooms stop this short of a wall's line, so that a wall of no thickness still parts them."""
 
+SPECK = 0.003
+"""A smaller step in a wall's face is rounding."""
+
 MARGIN = 10.0
 """The width of the ground that is kept round the plan."""
 
@@ -63,7 +66,8 @@ class Floor:
         """Each piece of floor out to the faces of its walls. The outdoors comes first."""
         cores = self.cores[shapely.area(self.cores) > HAIRLINE_GAP]
         cores = cores[np.argsort(~shapely.intersects(cores, self.corner), kind="stable")]
-        grown = _grown(cores, BODY - SKIN)
+        # Growing would blow up the specks of edge that rounding leaves where two walls align.
+        grown = _apart(_grown(shapely.simplify(cores, SPECK), BODY - SKIN), cores)
         # The mitre at a sharp corner can reach through a wall.
         space, barrier = shapely.STRtree(self.barriers).query(grown, "intersects")
         if len(space):
@@ -144,6 +148,15 @@ def _less(areas: Geometries, cutters: Geometries) -> Geometries:
             areas[index], shapely.union_all(cutters[cutter[area == index]])
         )
     return result
+
+
+def _apart(grown: Geometries, cores: Geometries) -> Geometries:
+    """Where spaces have grown into each other through a narrow gap, the first keeps the floor."""
+    one, other = shapely.STRtree(grown).query(grown, "overlaps")
+    for first, second in zip(one[one < other], other[one < other], strict=True):
+        grown[second] = shapely.difference(grown[second], grown[first].difference(cores[second]))
+        grown[first] = shapely.difference(grown[first], cores[second])
+    return grown
 
 
 def _part_at(area: BaseGeometry, point: shapely.Point) -> shapely.Polygon:

@@ -15,7 +15,7 @@ from generated_buildings import (
     doors_of,
     moved,
 )
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 buildings = st.builds(
@@ -63,6 +63,9 @@ def test_rooms_lie_on_the_wall_faces_and_doors_cross_no_wall(walls, swings):
     st.booleans(),
     st.sampled_from([(0, 0), (-40.5, 13.25), (512_345.678, 5_412_345.678)]),
 )
+@example(building(0, "single", per_side=1), 107.77734375, False, (0, 0))  # a speck at a corner
+@example(building(4408), 237.16, True, (0, 0))  # a door right beside the entrance's jamb
+@example(building(1990, "single", per_side=1), 138, False, (0, 0))  # three leaves nearly meet
 def test_turning_mirroring_and_moving_change_nothing(plan, degrees, mirror, shift):
     assert_true_to(plan, derive(moved(plan.drawing, degrees, mirror, shift)))
 

@@ -16,7 +16,7 @@ from generated_buildings import (
     swing,
     text,
 )
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from two_rooms import EAST, NAMES, two_rooms
 
@@ -146,6 +146,7 @@ scribbles = st.builds(
 
 
 @given(st.lists(scribbles, max_size=8), st.lists(grid_points, max_size=4))
+@example([line((0, 0), (0, 2), (3.5, 0.5), stroke_width=0.1)], [])  # meets a wall at a slant
 def test_scribbles_on_a_plan_still_give_a_sound_network(shapes, places):
     names = [text(f"Place {index}", *place) for index, place in enumerate(places)]
     derived = derive(two_rooms(*shapes, texts=(*NAMES, *names)))
