@@ -103,7 +103,7 @@ def _design(body: list[BaseGeometry], details: list[BaseGeometry]) -> _Design:
 def _designs() -> dict[Look, _Design]:
     shoulders = affinity.scale(Point(0, -0.36).buffer(0.38), 1, 1.1) & box(-1, -0.46, 1, 1)
     coat = _rounded(Polygon([(-0.43, -0.5), (0.43, -0.5), (0.38, 0.04), (-0.38, 0.04)]), 0.12)
-    cap = _rounded(Polygon([(-0.2, 0.38), (0.2, 0.38), (0.26, 0.56), (-0.26, 0.56)]), 0.05)
+    cap = _rounded(box(-0.22, 0.2, 0.22, 0.55), 0.12) & box(-1, 0.38, 1, 1)
     wheels = [Point(x, -0.4).buffer(0.09) for x in (-0.25, 0.25)]
     truck_wheels = [Point(x, -0.3) for x in (-0.33, 0.08)]
     return {

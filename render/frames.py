@@ -21,8 +21,10 @@ from .view import Box, View
 
 HEADER, FOOTER = 3.3, 1.9
 """In heights of text."""
-PANEL_SHARE = 0.36
-"""The most that the panel takes of the picture's width or height."""
+PANEL_SHARES = (0.6, 0.36)
+"""The most that the panel takes of the picture's width, or of its height."""
+BESIDE_IS_BETTER = 1.08
+"""The panel reads best as a column, so it moves below only for a clearly larger plan."""
 BEST_DEPTH = 4
 """Lines in a panel below the plan, where the plan leaves the choice."""
 DAY = 86_400
@@ -34,7 +36,12 @@ class _Arrangement:
     view: View
     panel: Box
     columns: list[list[Line | None]]
-    left_out: int
+    shown: float
+    """The share of the panel's lines that it has room for."""
+
+    @property
+    def merit(self) -> float:
+        return self.view.pixels_per_metre * (0.1 + self.shown)
 
 
 class Frames:
@@ -132,7 +139,7 @@ class Frames:
 def _arrange(
     body: Box, region: Region, sections: Sequence[Sequence[Line]], em: float
 ) -> _Arrangement:
-    """The panel beside the plan or below it, whichever shows more, and then the larger plan."""
+    """The panel beside the plan or below it, whichever shows most of both."""
     left, top, right, bottom = body
     small = round(0.9 * em)
     pitch, gutter = panel.column_width(sections, small), panel.GUTTER * small
@@ -149,15 +156,12 @@ def _arrange(
         plan = (plan[0], plan[1], plan[2], plan[3] - round(FOOTER * em))
         view = View.fitted(region, (plan[2] - plan[0], max(plan[3] - plan[1], 1)))
         shown = sum(not isinstance(line, panel.Note) for section in kept for line in section)
-        return _Arrangement(plan, view, box, lines, sum(map(len, sections)) - shown)
+        return _Arrangement(plan, view, box, lines, shown / (sum(map(len, sections)) or 1))
 
     tall = int((bottom - top - small) / (panel.TIGHTEST_ROW * small))
-    deepest = int((PANEL_SHARE * (bottom - top) - small) / (panel.ROW * small))
+    deepest = int((PANEL_SHARES[1] * (bottom - top) - small) / (panel.ROW * small))
+    across = range(1, int(PANEL_SHARES[0] * right / pitch) + 1)
     depths = sorted(range(1, deepest + 1), key=lambda rows: abs(rows - BEST_DEPTH))
-    options = [arranged(tall, int(PANEL_SHARE * right / pitch), beside=True)]
-    options += [arranged(n, int((right - gutter) / pitch), False) for n in depths]
-    # The panel reads best as a column, so it moves below only for a clearly larger plan.
-    return min(
-        options,
-        key=lambda o: (o.left_out, -o.view.pixels_per_metre * (1.08 if o is options[0] else 1)),
-    )
+    options = [(arranged(tall, n, beside=True), BESIDE_IS_BETTER) for n in across or [0]]
+    options += [(arranged(n, int((right - gutter) / pitch), beside=False), 1) for n in depths]
+    return max(options, key=lambda pair: pair[0].merit * pair[1])[0]

@@ -14,11 +14,13 @@ from .sheet import Sheet, figures_width
 from .stage import TINT, Group
 from .view import Box
 
-ROW = 1.75
+ROW = 1.85
 TIGHTEST_ROW = 1.45
 GUTTER = 1.1
 COLUMN_LIMITS = (9.0, 17.0)
 """All in heights of text."""
+SHORT_QUEUE = 5
+"""A shorter queue does not fill its bar, even at its longest."""
 _GREY = colours.rgb(colours.SOFT_INK)
 
 
@@ -44,6 +46,13 @@ class Reading:
     @property
     def label(self) -> str:
         return self.gauge.label
+
+    @property
+    def full(self) -> float:
+        """The value that fills the bar; 0 for a line with no bar."""
+        if self.gauge.kind == "queue" and self.peak:
+            return max(self.peak, SHORT_QUEUE)
+        return (self.gauge.limit or self.peak) if self.gauge.kind == "busy" else 0
 
     def text(self, value: float) -> str:
         figure = f"{value:,.0f}" if value == round(value) else f"{value:,.1f}"
@@ -101,7 +110,7 @@ def readings(
 def column_width(sections: Sequence[Sequence[Line]], em: float) -> float:
     """The width, gutter included, that shows every label in full, within limits."""
     widths = [
-        lettering.width(lettering.printable(line.label), em)
+        lettering.width(lettering.printable(_heading(line)), em)
         + (line.room(em) + em if isinstance(line, Reading) else 2.2 * em)
         for section in sections
         for line in section
@@ -145,6 +154,12 @@ def trimmed(sections: Sequence[Sequence[Line]], rows: int, columns: int) -> list
         shown[weights.index(max(weights))] -= 1
 
 
+def _heading(line: Line) -> str:
+    """The label with a capital, unless its first word has its own way with them."""
+    plain = line.label.partition(" ")[0].islower() and not isinstance(line, Note)
+    return line.label[0].upper() + line.label[1:] if plain else line.label
+
+
 class Panel:
     """Draws what never changes on `sheet` at once, and the figures on each frame."""
 
@@ -169,8 +184,8 @@ class Panel:
             count = bisect_right(reading.gauge.times, time)
             value = reading.gauge.values[count - 1] if count else 0
             sheet.write_figures(reading.text(value), (right, y), self._em, colours.INK, bold=True)
-            if value and reading.gauge.kind in ("busy", "queue"):
-                share = min(value / (reading.gauge.limit or reading.peak), 1)
+            if value and reading.full:
+                share = min(value / reading.full, 1)
                 self._draw_bar(sheet, left, left + (right - left) * share, y, reading.colour)
 
     def _draw_line(self, sheet: Sheet, line: Line, left: float, right: float, y: float) -> None:
@@ -178,7 +193,7 @@ class Panel:
         if isinstance(line, Reading):
             y -= round(0.1 * em)
             self._live.append((line, left, right, y))
-            if line.gauge.kind in ("busy", "queue"):
+            if line.full:
                 self._draw_bar(sheet, left, right, y, colours.RULE)
             right -= line.room(em) + em / 2
         elif isinstance(line, Key):
@@ -186,7 +201,7 @@ class Panel:
             left += 1.9 * em
         else:
             ink = colours.SOFT_INK
-        sheet.write(line.label, (left, y), em, ink, room=right - left)
+        sheet.write(_heading(line), (left, y), em, ink, room=right - left)
 
     def _draw_sample(self, sheet: Sheet, key: Key, x: float, y: float) -> None:
         half = 0.55 * self._em
@@ -194,7 +209,7 @@ class Panel:
             height = (1.05 if key.state == "waiting" else 1.2) * self._em
             Sprite(key.look, key.colour, key.state, height).stamp(sheet.image, x, y)
         else:
-            for inset, strength in ((0, 0.6), (1, TINT + 0.06)):
+            for inset, strength in ((0, 0.6), (1, TINT)):
                 reach = half - inset
                 paint = colours.paler(key.colour, strength)
                 sheet.fill(x - reach, y - reach, x + reach, y + reach, paint)
@@ -203,4 +218,4 @@ class Panel:
         self, sheet: Sheet, left: float, right: float, y: float, colour: Rgb | str
     ) -> None:
         top = round(y + 0.68 * self._em)
-        sheet.fill(left, top, right, top + max(1, round(self._em / 5.5)), colour)
+        sheet.fill(left, top, right, top + max(1, round(self._em / 6.5)), colour)

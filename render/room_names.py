@@ -18,12 +18,14 @@ from . import lettering
 
 LINE_HEIGHT = 1.2
 """As a share of the font size."""
-PADDING = 0.22
+PADDING = 0.26
 """Kept clear round a name, as a share of the font size."""
 TURNED = 0.7
 """A turned name reads as well as a level one of this share of its size."""
 CLEAR_OF_FURNITURE = 0.85
 """A name shrinks to this share of its size if that takes it off the furniture."""
+FLOOR_SHARE = 0.36
+"""A name that covers more of its room shrinks, to leave space for figures."""
 EVEN = 1.25
 """No name is more than this many times the usual size, or the plan looks restless."""
 MOST_LINES = 3
@@ -143,7 +145,8 @@ class NameFitter:
                 setting.size < best.size * CLEAR_OF_FURNITURE or setting.angle != best.angle
             ):
                 break
-            if setting.extent[0] > math.dist(low, high) or math.prod(setting.extent) > floor.area:
+            room = floor.area * (1 if setting.points == self.sizes[0] else FLOOR_SHARE)
+            if setting.extent[0] > math.dist(low, high) or math.prod(setting.extent) > room:
                 continue
             boxes = setting.boxes(centres)
             boxes = boxes[shapely.contains(floor, boxes)]

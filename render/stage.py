@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageChops
+from PIL import Image
 from shapely import affinity
 
+from netcore.layout.layout import Layout
 from netcore.layout.network import Node
 from netcore.results.sampler import Sampler
 from netcore.results.trace import Actor, Look, State, Trace
@@ -19,11 +20,13 @@ from .plan import blank_axes, draw_plan, picture_of
 from .sheet import MODE
 from .view import View
 
-FIGURE_HEIGHT = 1.05
+FIGURE_HEIGHT = 0.95
 """Metres. Larger than life seen from above, so that figures can be told apart."""
-FIGURE_LIMITS = (1.0, 2.1)
+FIGURE_SHARE = 0.2
+"""Of the side of a typical node. In a plan of large nodes, figures grow to this."""
+FIGURE_LIMITS = (1.0, 1.9)
 """The least and greatest height of a figure, in heights of ordinary text."""
-TINT = 0.2
+TINT = 0.22
 """The strength of a busy room's colour."""
 
 
@@ -46,6 +49,13 @@ def groups_of(actors: Iterable[Actor]) -> list[Group]:
     ]
 
 
+def _figure_height(layout: Layout, view: View, em: float) -> float:
+    areas = [node.shape.area for node in layout.nodes if node.kind == "room"]
+    metres = max(FIGURE_HEIGHT, FIGURE_SHARE * np.median(areas or 0) ** 0.5)
+    least, greatest = (limit * em for limit in FIGURE_LIMITS)
+    return float(np.clip(metres * view.pixels_per_metre, least, greatest))
+
+
 class Stage:
     def __init__(
         self,
@@ -60,8 +70,7 @@ class Stage:
         names = draw_plan(axes, trace.layouts[network], region=view.region, name_size=0.92 * em)
         self._plan = picture_of(axes).convert(MODE)
         self._view = view
-        least, greatest = (limit * em for limit in FIGURE_LIMITS)
-        self._height = float(np.clip(FIGURE_HEIGHT * view.pixels_per_metre, least, greatest))
+        self._height = _figure_height(trace.layouts[network], view, em)
         self.sampler = Sampler(
             trace,
             network,
@@ -110,8 +119,8 @@ class Stage:
         corners = np.clip(np.reshape(area.bounds, (2, 2)), 0, self._view.size).astype(int)
         left, top, right, bottom = corners.ravel().tolist()
         patch = self._plan.crop((left, top, right + 1, bottom + 1))
-        glass = Image.new(
-            MODE, patch.size, colours.paler(self._colours[actor.group, actor.look], TINT)
-        )
+        tint = colours.paler(self._colours[actor.group, actor.look], TINT)
+        gains = np.divide((*tint, 1), (*colours.rgb(colours.ROOM), 1))
+        glass = np.outer(gains, range(256)).round().clip(0, 255).astype(int).ravel().tolist()
         mask = mask_of(affinity.translate(area, -left, -top), patch.size)
-        return ImageChops.multiply(patch, glass), (left, top), mask
+        return patch.point(glass), (left, top), mask

@@ -19,16 +19,13 @@ from netcore.layout.network import Node
 
 LARGEST_FURNITURE = 12.0
 """Square metres. A larger outline is a rug or a zone, and may be stood in."""
-CROWDED = 8
+WRONG = 6
+"""The drawback of a spot on a name, a wall or another node. Furniture counts 1 or 2."""
+CROWDED = 14
 """The drawback of a spot that lies between others, and is used when they are all taken."""
 _TRIES_PER_SPOT, _TRIES = 20, (200, 8000)
-_RINGS = 1.01 * np.array(
-    [
-        (radius * math.cos(turn), radius * math.sin(turn))
-        for radius in (1, 2)
-        for turn in np.arange(6 * radius) * math.tau / (6 * radius)
-    ]
-)
+FORECOURT = 7
+"""Spacings from an entrance over which its queue may spread."""
 
 Drawbacks = NDArray[np.intp]
 
@@ -63,7 +60,7 @@ class Spots:
         """A good free spot near the point, with no wall between."""
         free = self._free(time)
         gaps = np.hypot(*(self._points[free] - point).T) / self._spacing
-        costs = gaps + 0.35 * self._drawbacks[free] + CROWDED * (gaps < 0.4)
+        costs = gaps + 0.35 * self._drawbacks[free] + 2 * CROWDED * (gaps < 0.4)
         nearest = free[np.argsort(costs, kind="stable")[:8]]
         origin = np.tile(self._interior.foothold(point), (len(nearest), 1))
         return self._spot(
@@ -108,6 +105,8 @@ class Floors:
         if name not in self._spots:
             node = self.nodes[name]
             tries = self._tries_in(node) if node.shape.area else self._tries_round(node)
+            if node.kind == "entrance":
+                tries = self._with_forecourt(node, *tries)
             points, drawbacks = self._thin(*tries)
             self._spots[name] = Spots(points, drawbacks, self.interior(name), self.spacing)
         return self._spots[name]
@@ -132,22 +131,43 @@ class Floors:
         inner = shapely.STRtree(others[shapely.area(others) < node.shape.area / 2])
         awkward = near(self._furniture, 0.45) + near(self._furniture, 0.15)
         wrong = near(self._keep_clear, 0.5) + near(self._walls, 0.3) + near(inner, 0.1)
-        return tries, awkward + 3 * wrong
+        return tries, awkward + WRONG * wrong
 
     def _tries_round(self, node: Node) -> tuple[Points, Drawbacks]:
         """A node with no area has its point, and then rings round it on this side of any wall."""
-        ring = node.centre + _RINGS * self.spacing
-        rays = shapely.linestrings(np.stack([ring, np.broadcast_to(node.centre, ring.shape)], 1))
-        ring = np.delete(ring, self._walls.query(rays, "intersects")[0], axis=0)
-        tries = np.vstack([node.centre, ring])
+        tries = np.vstack([node.centre, self._rings_round(node, 2)])
         return tries, np.rint(np.hypot(*(tries - node.centre).T) / self.spacing).astype(np.intp)
+
+    def _with_forecourt(
+        self, node: Node, tries: Points, drawbacks: Drawbacks
+    ) -> tuple[Points, Drawbacks]:
+        """An entrance stands for the ground outside, so its queue may spread along the building."""
+        ring, nodes = self._rings_round(node, FORECOURT), self._node_shapes
+        ring = ring[shapely.contains_xy(shapely.box(*shapely.total_bounds(nodes.geometries)), ring)]
+        ring = np.delete(ring, nodes.query(shapely.points(ring), "dwithin", self.spacing / 2)[0], 0)
+        further = np.rint(np.hypot(*(ring - node.centre).T) / self.spacing).astype(np.intp)
+        return np.vstack([tries, ring]), np.concatenate([drawbacks, WRONG + further])
+
+    def _rings_round(self, node: Node, count: int) -> Points:
+        """Points on rings a spacing apart, less those with a wall between them and the centre."""
+        radii = np.repeat(np.arange(1, count + 1), 6 * np.arange(1, count + 1))
+        turns = np.arange(len(radii)) * math.tau / (6 * radii)
+        # A little wider, so that rounding cannot bring neighbours under a spacing apart.
+        steps = 1.01 * self.spacing * radii[:, None]
+        ring: Points = node.centre + steps * np.column_stack([np.cos(turns), np.sin(turns)])
+        rays = shapely.linestrings(np.stack([ring, np.broadcast_to(node.centre, ring.shape)], 1))
+        return np.delete(ring, self._walls.query(rays, "intersects")[0], axis=0)
 
     def _thin(self, tries: Points, drawbacks: Drawbacks) -> tuple[Points, Drawbacks]:
         """The best points that are a spacing apart, and then some between them for a crowd."""
         tree = KDTree(tries)
         order = np.argsort(drawbacks, kind="stable").tolist()
         kept: dict[int, int] = {}
-        for gap, extra in ((self.spacing, 0), (self.spacing / 2, CROWDED)):
+        for gap, extra in (
+            (self.spacing, 0),
+            (self.spacing / 2, CROWDED),
+            (self.spacing / 4, 2 * CROWDED),
+        ):
             blocked = np.zeros(len(tries), dtype=bool)
             for number in (*kept, *order):
                 if not blocked[number]:

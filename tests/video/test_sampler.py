@@ -80,6 +80,14 @@ def test_a_crowd_too_large_for_its_room_still_stays_inside():
     assert all(0 < p.x < 1.5 and 0 < p.y < 1.5 for p in poses)
 
 
+def test_the_queue_at_a_small_entrance_spreads_outside_the_building():
+    layout = Layout((room("Hall", 0, 0, 20, 10), room("Door", 9, -1.5, 11, 0, kind="entrance")), ())
+    crowd = [patient(Placed(0, "Door"), name=f"patient {n}") for n in range(10)]
+    points = [(p.x, p.y) for p in sampler(*crowd, layout=layout).at(1)]
+    assert all(-1.5 < y < 0 for _, y in points)
+    assert min(math.dist(a, b) for a, b in combinations(points, 2)) >= SPACING
+
+
 def test_a_unit_comes_back_to_its_own_spot_and_nobody_takes_it():
     nurse = unit("West", eastward(10), westward(100))
     crowd = [patient(Placed(50, "West"), name=f"patient {n}") for n in range(60)]
