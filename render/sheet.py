@@ -43,7 +43,7 @@ class Sheet:
     def __init__(self, size: tuple[int, int]) -> None:
         self.pixels: Pixels = np.empty((size[1], size[0], 4), dtype=np.uint8)
         self.image = Image.frombuffer(MODE, size, self.pixels, "raw", MODE, 0, 1)
-        self.image.readonly = 0
+        self.image.readonly = 0  # or Pillow would copy the buffer before drawing on it
         self._pen = ImageDraw.Draw(self.image)
         self.fill(0, 0, *size, colours.PAPER)
 

@@ -15,6 +15,7 @@ LONGEST_LAG = 30.0
 """Seconds by which a follower may be shown behind its trips."""
 EASE = 0.5
 """Seconds of lag gained in a second after attaching, and made up in a second before detaching."""
+_LONGEST_CHAIN = 8
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
@@ -49,7 +50,7 @@ class Parties:
     def lag(self, index: int, time: float, depth: int = 0) -> float:
         """How many seconds behind its own trips the actor is shown. It changes gradually."""
         spell = self._spell_at(index, time) if index in self._following else None
-        if spell is None or depth > len(self._following):
+        if spell is None or depth > _LONGEST_CHAIN:
             return 0.0
         wanted = spell.lag + self.lag(spell.leader, time, depth + 1)
         return min(wanted, LONGEST_LAG, EASE * (time - spell.start), EASE * (spell.end - time))

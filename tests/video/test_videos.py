@@ -152,8 +152,11 @@ def test_the_clock_and_the_figures_are_live(tmp_path):
 
 
 def test_a_region_shows_only_what_is_in_it(tmp_path):
+    far_room = unit("East", name="exam 1", kind="static", look="room", states=[(0, "busy")])
+
     def blue_at(time):
-        return coloured(still(tmp_path, None, time, region=(18, 3, 22, 7)), BLUE, 0).sum()
+        frame = still(tmp_path, trace_of(WALKER, far_room), time, region=(18, 3, 22, 7))
+        return coloured(frame, BLUE, 0).sum()
 
     assert blue_at(15) > blue_at(10) == blue_at(20)
 
