@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from setuptools import Distribution, setup
+from setuptools import Distribution, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 
 INSTALLED_AS = {
@@ -21,9 +21,9 @@ ENGINE = Path("netcore", "engine")
 
 def packages() -> list[str]:
     return [
-        ".".join([name, *marker.parent.parts[1:]])
+        package
         for folder, name in INSTALLED_AS.items()
-        for marker in sorted(Path(folder).rglob("__init__.py"))
+        for package in [name, *(f"{name}.{inner}" for inner in find_namespace_packages(folder))]
     ]
 
 
@@ -44,8 +44,10 @@ def compile_engine(scratch: Path) -> Path:
     )
     if sys.platform != "win32":
         for extension in extensions:
-            # Fused multiply-adds would round differently from the plain engine.
-            extension.extra_compile_args.append("-ffp-contract=off")
+            # A new compiler's warning should not cost the speed, and fused multiply-adds would
+            # round differently from the plain engine.
+            flags = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
+            extension.extra_compile_args = [*flags, "-ffp-contract=off"]
     command = build_ext(Distribution({"ext_modules": extensions}))
     command.build_lib, command.build_temp = str(scratch / "lib"), str(scratch / "objects")
     command.ensure_finalized()

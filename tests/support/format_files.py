@@ -6,7 +6,6 @@ from pathlib import Path
 import ezdxf
 import pytest
 import shapely
-
 from floorflow.importers.formats import read_drawing
 
 NAMESPACES = (
