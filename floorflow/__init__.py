@@ -18,7 +18,7 @@ def __getattr__(name: str) -> Any:
     if name == "__all__" or not (name.startswith("_") or _is_submodule(name)):
         api = import_module("floorflow.api")
         if name == "__all__" or name in api.__all__:
-            return getattr(api, name)
+            return globals().setdefault(name, getattr(api, name))
     raise AttributeError(f"module 'floorflow' has no attribute '{name}'")
 
 

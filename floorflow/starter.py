@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import PurePath
 from statistics import fmean
 
 import networkx as nx
@@ -29,6 +30,7 @@ _TEMPLATE = """\
 # A first model of this plan: staff fetch each visitor and take them to a free room.
 # Change anything. `floorflow check` finds mistakes, `run` gives figures, and `render` a video.
 floorflow: 1
+title: {title}
 plan: {plan}
 time_unit: min
 
@@ -72,6 +74,7 @@ def starter_model(layout: Layout, plan: Mapping[str, object]) -> str:
     minutes = _minutes_per_visit(layout, entrance, base, rooms)
     settings = ", ".join(f"{key}: {_quoted(value)}" for key, value in plan.items())
     return _TEMPLATE.format(
+        title=_quoted(_title(layout.source.file)),
         plan=_quoted(plan["file"]) if len(plan) == 1 else f"{{{settings}}}",
         staff=staff,
         more_staff=staff + 1,
@@ -83,6 +86,11 @@ def starter_model(layout: Layout, plan: Mapping[str, object]) -> str:
         visitor_speed=VISITOR_SPEED,
         visit=VISIT_MINUTES,
     )
+
+
+def _title(file: str) -> str:
+    words = " ".join(re.split(r"[-_\s]+", PurePath(file).stem)).strip() or "Plan"
+    return words[0].upper() + words[1:]
 
 
 def _largest_connected_places(layout: Layout) -> list[Node]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, Final
 
-from netcore.engine.clock import ARRIVAL, COMPLETION, Fault
+from netcore.engine.clock import ARRIVAL, COMPLETION, INFINITY, Fault
 from netcore.engine.lines import UNLIMITED, Station
 from netcore.engine.run import Block, Entity, EntityType, Run
 from netcore.engine.tallies import Level, Measures, share
@@ -25,7 +24,7 @@ class Source(Block):
         self.gap: Value | None = None
         self.times: list[float] = []
         self.limit = UNLIMITED
-        self.until = math.inf
+        self.until = INFINITY
         self.priority: Value | None = None
         self.attributes: list[tuple[str, Callable[[Any], object]]] = []
         self._made = 0
@@ -44,7 +43,7 @@ class Source(Block):
         self._zero_gaps = 0 if gap else self._zero_gaps + 1
         if self._zero_gaps > ARRIVALS_IN_NO_TIME and self.limit == UNLIMITED:
             raise Fault("it makes entities without end in no time; give it a limit or a gap")
-        if not (gap == math.inf or self.clock.now + gap > self.until):
+        if not (gap == INFINITY or self.clock.now + gap > self.until):
             self.clock.after(gap, self, ARRIVAL)
 
     def fire(self) -> None:
@@ -192,7 +191,7 @@ class SelectOutput(Block):
         weights = [branch.value.of(entity) for branch in self.branches]
         total = 0.0
         for weight in weights:
-            if not 0.0 <= weight < math.inf:
+            if not 0.0 <= weight < INFINITY:
                 raise Fault(f"a weight came out as {weight:g}; it must be a number, 0 or more")
             total += weight
         reached = 0.0

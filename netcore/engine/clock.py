@@ -15,6 +15,11 @@ ARRIVAL: Final = 4
 
 UNSET: Final = 0
 DEFERRED: Final = -1
+INFINITY: Final = math.inf
+
+# Final, so that compiled code need not look them up at each call.
+_push: Final[Any] = heappush
+_pop: Final[Any] = heappop
 
 
 class Fault(Exception):  # noqa: N818
@@ -39,21 +44,28 @@ class Action:
 
 class Clock:
     def __init__(self) -> None:
-        self.env: Any = simpy.Environment(0.0)
         self.now = 0.0
         self.stopped = False
-        self._calendar: list[Any] = self.env._queue
+        self._env: Any = simpy.Environment(0.0)
+        self._env_is_used = False
+        self._calendar: list[tuple[Any, ...]] = self._env._queue
         self._tickets = 0
         self._decisions: list[Action] = []
 
+    def environment(self) -> Any:
+        """For users' own SimPy processes. Its time is kept in step only from the first call."""
+        self._env_is_used = True
+        self._env._now = self.now
+        return self._env
+
     def after(self, delay: float, action: Action, phase: int) -> None:
-        if not 0.0 <= delay < math.inf:
+        if not 0.0 <= delay < INFINITY:
             raise Fault(f"the time came out as {delay:g}; it must be a number, 0 or more")
         self.at(self.now + delay, action, phase)
 
     def at(self, time: float, action: Action, phase: int) -> None:
-        action.ticket = self._tickets = self._tickets + 1
-        heappush(self._calendar, (time, phase, action.ticket, action))
+        action.ticket = ticket = self._tickets = self._tickets + 1
+        _push(self._calendar, (time, phase, ticket, action))
 
     def defer(self, decision: Action) -> None:
         """Fire it once, after all of this instant's completions."""
@@ -68,35 +80,34 @@ class Clock:
         for _ in range(events):
             if self.stopped:
                 return False
-            if decisions and not (calendar and self._is_completion_now(calendar[0])):
+            if decisions and not self._is_completion_due():
                 decision = decisions.pop(0)
                 decision.ticket = UNSET
                 decision.fire()
                 continue
             if not calendar:
                 return False
-            entry = heappop(calendar)
-            time: float = entry[0]
-            event = entry[3]
+            time: float = calendar[0][0]
             if time > until:
-                heappush(calendar, entry)
                 return False
+            event = calendar[0][3]
             if isinstance(event, Action):
+                entry: tuple[Any, ...] = _pop(calendar)
                 ticket: int = entry[2]
                 if event.ticket == ticket:
                     event.ticket = UNSET
                     self.now = time
-                    self.env._now = entry[0]
+                    if self._env_is_used:
+                        self._env._now = time
                     event.fire()
             else:
-                heappush(calendar, entry)
                 self.now = time
-                self.env.step()
+                self._env.step()
         return True
 
     def skip_to(self, time: float) -> None:
         """Let time pass in which nothing is due."""
-        self.now = self.env._now = time
+        self.now = time
 
     def is_spent(self) -> bool:
         """Is nothing at all left to happen?"""
@@ -105,6 +116,8 @@ class Clock:
                 return False
         return not self._decisions
 
-    def _is_completion_now(self, entry: Any) -> bool:
-        time: float = entry[0]
-        return time == self.now and bool(entry[1] <= COMPLETION)
+    def _is_completion_due(self) -> bool:
+        if not self._calendar:
+            return False
+        time: float = self._calendar[0][0]
+        return time == self.now and bool(self._calendar[0][1] <= COMPLETION)

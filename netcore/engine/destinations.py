@@ -8,7 +8,7 @@ from typing import Final
 
 from netcore.engine.clock import Fault
 from netcore.engine.movers import STATIC, Mover, Unit, Visitor
-from netcore.engine.network import Network, Ways
+from netcore.engine.network import Network
 from netcore.engine.pools import Pool
 from netcore.engine.run import Entity
 from netcore.engine.values import Value
@@ -29,21 +29,25 @@ class Selection:
     def of(self, visitor: Visitor) -> list[Unit]:
         if not self.entries:
             return [u for u in visitor.units if self.takes_static or u.pool.kind != STATIC]
-        chosen: list[Unit] = []
-        for pools in self.entries:
-            chosen.append(self._one_of(pools, visitor, chosen))
+        chosen = [self.first(visitor)]
+        for position in range(1, len(self.entries)):
+            chosen.append(self._one_of(self.entries[position], visitor, chosen))
         return chosen
+
+    def first(self, visitor: Visitor) -> Unit:
+        return self._one_of(self.entries[0], visitor, None)
 
     def prefers(self, attached: bool) -> bool:
         return self.preferred == ANY or attached == (self.preferred == ATTACHED)
 
-    def _one_of(self, pools: list[Pool], visitor: Visitor, chosen: list[Unit]) -> Unit:
+    def _one_of(self, pools: list[Pool], visitor: Visitor, taken: list[Unit] | None) -> Unit:
         fallback: Unit | None = None
         for unit in visitor.units:
-            if unit.pool in pools and unit not in chosen:
-                if self.prefers(unit.leader is not None):
-                    return unit
-                fallback = fallback or unit
+            for pool in pools:
+                if unit.pool is pool and (taken is None or unit not in taken):
+                    if self.prefers(unit.leader is not None):
+                        return unit
+                    fallback = fallback or unit
         if fallback is None:
             wanted = " or ".join([pool.name for pool in pools])
             raise Fault(f"it does not hold enough units of {wanted}; seize them before this")
@@ -53,12 +57,12 @@ class Selection:
 class Destination:
     """The entity's own node."""
 
-    def node(self, visitor: Visitor, traveller: Mover, ways: Ways) -> int:
+    def node(self, visitor: Visitor, traveller: Mover) -> int:
         return visitor.node
 
 
 class OwnHome(Destination):
-    def node(self, visitor: Visitor, traveller: Mover, ways: Ways) -> int:
+    def node(self, visitor: Visitor, traveller: Mover) -> int:
         assert isinstance(traveller, Unit)
         return traveller.home
 
@@ -70,8 +74,8 @@ class HeldUnit(Destination):
         self.selection = selection
         self.home = home
 
-    def node(self, visitor: Visitor, traveller: Mover, ways: Ways) -> int:
-        unit = self.selection.of(visitor)[0]
+    def node(self, visitor: Visitor, traveller: Mover) -> int:
+        unit = self.selection.first(visitor)
         if self.home:
             return unit.home
         # One that was seized on its way home steps into the node, to be met there.
@@ -101,10 +105,11 @@ class Places(Destination):
             return nodes[0]
         return nodes[int(self.uniform.of(None) * len(nodes))]
 
-    def node(self, visitor: Visitor, traveller: Mover, ways: Ways) -> int:
-        nodes = self.candidates(visitor.entity, ways.network)
+    def node(self, visitor: Visitor, traveller: Mover) -> int:
+        nodes = self.candidates(visitor.entity, visitor.ways.network)
         if self.uniform is not None or len(nodes) == 1:
             return self.any_of(nodes)
+        ways = traveller.ways_of_group()
         nearest = nodes[0]
         least = math.inf
         for node in nodes:

@@ -25,23 +25,48 @@ RETURNING: Final = 3
 class Mover(Action):
     """It is at the centre of `node`, unless it is on a `trip` or was left at a `stop`."""
 
-    __slots__ = ("actor", "distance", "node", "stop", "trip", "ways")
+    __slots__ = ("actor", "distance", "followers", "node", "speed", "stop", "trip", "ways")
 
-    def __init__(self, ways: Ways, node: int) -> None:
+    def __init__(self, ways: Ways, node: int, speed: float) -> None:
         self.ticket = UNSET
         self.ways = ways
         self.node = node
         self.stop: Stop | None = None
         self.trip: Trip | None = None
+        self.speed = speed  # m/s; 0 if none is stated
+        self.followers: list[Unit] = []  # attached to it, or carried by it
         self.distance = 0.0
         self.actor = 0  # its index in the recording
 
     def label(self) -> str:
         raise NotImplementedError
 
-    def stated_speed(self, loaded: bool) -> float:
-        """0 if it has none."""
-        raise NotImplementedError
+    def speed_in_group(self) -> float:
+        return self.speed
+
+    def speed_of_group(self) -> float:
+        """The slowest that it or a follower states, or 0."""
+        slowest = self.speed_in_group()
+        for follower in self.followers:
+            speed = follower.speed_in_group()
+            if speed and (speed < slowest or not slowest):
+                slowest = speed
+        return slowest
+
+    def ways_of_group(self) -> Ways:
+        ways = self.ways
+        for follower in self.followers:
+            if follower.ways is not ways:
+                ways = ways.shared_with(follower.ways)
+        return ways
+
+    def halt(self, node: int, stop: Stop | None, walked: float) -> None:
+        self.node = node
+        self.stop = stop
+        self.trip = None
+        self.distance += walked
+        for follower in self.followers:
+            follower.halt(node, stop, walked)
 
     def arrived(self) -> None:
         """A trip that it led is over."""
@@ -50,11 +75,12 @@ class Mover(Action):
     def is_at(self, node: int) -> bool:
         return self.node == node and self.stop is None
 
-    def speed_changed(self) -> None:
+    def change_speed(self, speed: float) -> None:
+        self.speed = speed
         trip = self.trip
         if trip is not None and not trip.fixed_speed:
             trip.cut()
-            Trip(trip.members, trip.target, 0.0)
+            Trip(trip.leader, trip.target, 0.0)
 
 
 class Visitor(Mover):
@@ -63,7 +89,7 @@ class Visitor(Mover):
     __slots__ = ("awaited", "entity", "units")
 
     def __init__(self, entity: Entity, ways: Ways, node: int) -> None:
-        super().__init__(ways, node)
+        super().__init__(ways, node, entity.speed)
         self.entity = entity
         self.units: list[Unit] = []
         self.awaited = 0  # trips that must end before the entity goes on
@@ -71,33 +97,21 @@ class Visitor(Mover):
     def label(self) -> str:
         return self.entity.label()
 
-    def stated_speed(self, loaded: bool) -> float:
-        return self.entity.speed
-
     def arrived(self) -> None:
         self.awaited -= 1
         if not self.awaited:
             self.entity.fire()
 
-    def group(self) -> list[Mover]:
-        members: list[Mover] = [self]
-        for unit in self.units:
-            if unit.leader is self:
-                members.append(unit)
-        return members
-
     def release(self, units: list[Unit], wrap_up: float, go_home: bool) -> None:
-        carrier: Unit | None = None
+        any_load = False
         for unit in units:
-            self.units.remove(unit)
             unit.owner = None
             unit.follow(None)
             unit.homeward = go_home and unit.pool.goes_home
-            if carrier is None and unit.pool.kind == MOVING:
-                carrier = unit
-        loads = [u for u in units if u.homeward and u.pool.kind == PORTABLE and not u.is_home()]
-        if carrier is not None and loads:
-            carrier.plan_delivery(loads, [load.home for load in loads])
+            any_load = any_load or unit.pool.kind == PORTABLE
+        self.units = [unit for unit in self.units if unit.owner is self]
+        if any_load:
+            _plan_return_of_loads(units)
         for unit in units:
             if wrap_up:
                 unit.set_state(WRAPPING_UP)
@@ -130,12 +144,11 @@ class Unit(Mover):
     """Firing it means that its work is done: it goes home, or stays, and is free again."""
 
     def __init__(self, pool: Pool, number: int, ways: Ways, home: int) -> None:
-        super().__init__(ways, home)
+        super().__init__(ways, home, 0.0)
         self.pool = pool
         self.number = number
         self.home = home
         self.spot: tuple[float, float] | None = None  # offset from the centre of its home
-        self.speed = 0.0
         self.loaded_speed = 0.0
         self.owner: Visitor | None = None
         self.leader: Mover | None = None  # whom it is attached to, or carried by
@@ -145,14 +158,13 @@ class Unit(Mover):
         self.awaits_carrier = False
         self.view: object = None
         self._calls: list[Call] = []
-        self._loads: list[Mover] = []
         self._errand_speed = 0.0
 
     def label(self) -> str:
         return f"{self.pool.name} {self.number}"
 
-    def stated_speed(self, loaded: bool) -> float:
-        return self.loaded_speed if loaded and self.loaded_speed else self.speed
+    def speed_in_group(self) -> float:
+        return self.loaded_speed or self.speed
 
     def is_home(self) -> bool:
         return self.is_at(self.home)
@@ -168,6 +180,10 @@ class Unit(Mover):
 
     def follow(self, leader: Mover | None) -> None:
         if leader is not self.leader:
+            if self.leader is not None:
+                self.leader.followers.remove(self)
+            if leader is not None:
+                leader.followers.append(self)
             self.leader = leader
             if self.pool.run.recorder is not None:
                 self.pool.run.recorder.followed(self, leader)
@@ -182,12 +198,16 @@ class Unit(Mover):
 
     def send(self, owner: Visitor, target: int, speed: float) -> None:
         """Make any planned delivery and go to the target, while the owner waits."""
-        if self._calls or not self.is_at(target):
+        if self._calls:
             self.follow(None)
             self._calls.append(Call(target, None))
             self._errand_speed = speed
             if self._set_out():
                 owner.awaited += 1
+        elif not self.is_at(target):
+            self.follow(None)
+            Trip(self, target, speed)
+            owner.awaited += 1
 
     def fire(self) -> None:
         if self.awaits_carrier:
@@ -198,7 +218,7 @@ class Unit(Mover):
             self.set_state(RETURNING)
         elif self.homeward and self.pool.kind == MOVING and not self.is_home():
             self.set_state(RETURNING)
-            Trip([self], self.home, 0.0)
+            Trip(self, self.home, 0.0)
             self.pool.on_way_home(self)
         else:
             self.pool.at_rest(self)
@@ -207,7 +227,7 @@ class Unit(Mover):
         self.pool.run.current = self if self.owner is None else self.owner.entity
         if self.owner is None:
             self.fire()
-        elif not self._set_out():
+        elif not (self._calls and self._set_out()):
             self.owner.arrived()
 
     def _set_out(self) -> bool:
@@ -215,8 +235,7 @@ class Unit(Mover):
         while self._calls:
             call = self._calls[0]
             if not self.is_at(call.node):
-                members: list[Mover] = [self]
-                Trip(members + self._loads, call.node, self._errand_speed)
+                Trip(self, call.node, self._errand_speed)
                 return True
             self._calls.pop(0)
             if call.load is not None:
@@ -226,11 +245,24 @@ class Unit(Mover):
     def _handle(self, load: Unit) -> None:
         if load.leader is not self:
             load.follow(self)
-            self._loads.append(load)
             return
         load.follow(None)
-        self._loads.remove(load)
         load.awaits_carrier = False
         # One that is still wrapping up comes to rest when its own timer ends.
         if load.state == RETURNING:
             load.pool.at_rest(load)
+
+
+def lead_of(units: list[Unit]) -> Unit:
+    """The first that can move by itself, if any can."""
+    for unit in units:
+        if unit.pool.kind == MOVING:
+            return unit
+    return units[0]
+
+
+def _plan_return_of_loads(released: list[Unit]) -> None:
+    carrier = lead_of(released)
+    if carrier.pool.kind == MOVING:
+        loads = [u for u in released if u.homeward and u.pool.kind == PORTABLE and not u.is_home()]
+        carrier.plan_delivery(loads, [load.home for load in loads])

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Final
 
-from netcore.engine.clock import COMPLETION, UNSET, Action, Fault
+from netcore.engine.clock import COMPLETION, INFINITY, UNSET, Action, Fault
 from netcore.engine.run import Run
 from netcore.layout.layout import Layout
 from netcore.layout.routing import Route, Router, Rules, Stop
@@ -71,63 +70,68 @@ class Network:
     def why_no_route(self, start: int, target: int) -> str:
         ends = f"from '{self.node_name(start)}' to '{self.node_name(target)}'"
         router = self.layout.router()
-        if router.distance(start, target) < math.inf:
+        if router.distance(start, target) < INFINITY:
             return f"every route {ends} is closed by `access` rules or too narrow"
-        if router.distance(target, start) < math.inf:
+        if router.distance(target, start) < INFINITY:
             return f"there is no route {ends}, as one-way segments lead only the other way"
         return f"there is no route {ends}, as they are on separate islands"
 
 
 class Trip(Action):
-    """A group on its way, led by its first member. It starts when it is made."""
+    """A mover and its followers on their way. It starts when it is made."""
 
     __slots__ = (
         "_credited",
         "duration",
         "fixed_speed",
+        "leader",
         "length",
-        "members",
         "origin",
-        "speed",
         "started",
         "target",
         "ways",
     )
 
-    def __init__(self, members: list[Mover], target: int, fixed_speed: float) -> None:
-        leader = members[0]
-        ways = ways_of(members)
+    def __init__(self, leader: Mover, target: int, fixed_speed: float) -> None:
+        if leader.followers:
+            ways, speed = leader.ways_of_group(), leader.speed_of_group()
+            for follower in leader.followers:
+                follower.trip = self
+        else:
+            ways, speed = leader.ways, leader.speed
+        origin = leader.stop
+        if origin is None:
+            length = ways.between(leader.node, target)
+        else:
+            length = ways.router.distance(origin, target)
+        if length == INFINITY:
+            raise Fault(f"{leader.label()}: {ways.network.why_no_route(leader.node, target)}")
         run = ways.network.run
         self.ticket = UNSET
-        self.members = members
+        self.leader = leader
         self.ways = ways
-        self.origin: Stop | None = leader.stop
+        self.origin: Stop | None = origin
         self.target = target
         self.fixed_speed = fixed_speed
-        self.speed = fixed_speed or speed_of(members)
-        self.length = ways.distance(leader, target)
-        if self.length == math.inf:
-            raise Fault(f"{leader.label()}: {ways.network.why_no_route(leader.node, target)}")
+        self.length = length
         self.started = run.clock.now
-        self.duration = self.length / self.speed / run.seconds_per_unit
+        self.duration = length / (fixed_speed or speed or WALKING_SPEED) / run.seconds_per_unit
         self._credited = 0.0
-        for member in members:
-            member.trip = self
-        run.clock.after(self.duration, self, COMPLETION)
+        leader.trip = self
+        run.clock.at(self.started + self.duration, self, COMPLETION)
         if run.recorder is not None:
             run.recorder.set_out(self)
 
     def fire(self) -> None:
         rest = self.length - self._credited
-        for member in self.members:
-            member.distance += rest
-            member.node = self.target
-            member.stop = None
-            member.trip = None
-        self.members[0].arrived()
+        self.leader.halt(self.target, None, rest)
+        self.leader.arrived()
+
+    def members(self) -> list[Mover]:
+        return [self.leader, *self.leader.followers]
 
     def route(self) -> Route:
-        start = self.members[0].node if self.origin is None else self.origin
+        start = self.leader.node if self.origin is None else self.origin
         return self.ways.router.route(start, self.target)
 
     def covered(self) -> float:
@@ -142,45 +146,22 @@ class Trip(Action):
     def credit_distance(self) -> None:
         """Count the metres so far, for statistics that are read in mid-trip."""
         covered = self.covered()
-        for member in self.members:
+        for member in self.members():
             member.distance += covered - self._credited
         self._credited = covered
 
     def cut(self) -> None:
         """Stop the group where it is."""
         self.cancel()
-        self.credit_distance()
         recorder = self.ways.network.run.recorder
         if recorder is not None:
             recorder.cut(self)
         stop = self.reached()
-        for member in self.members:
-            member.trip = None
-            member.stop = stop
-            if stop is not None:
-                member.node = stop.node
-
-
-def ways_of(members: list[Mover]) -> Ways:
-    ways = members[0].ways
-    for member in members:
-        if member.ways is not ways:
-            ways = ways.shared_with(member.ways)
-    return ways
-
-
-def speed_of(members: list[Mover]) -> float:
-    """The slowest speed that any member states."""
-    slowest = 0.0
-    loaded = len(members) > 1
-    for member in members:
-        speed = member.stated_speed(loaded)
-        if speed and (speed < slowest or not slowest):
-            slowest = speed
-    return slowest or WALKING_SPEED
+        node = self.leader.node if stop is None else stop.node
+        self.leader.halt(node, stop, self.covered() - self._credited)
 
 
 def checked_speed(speed: float) -> float:
-    if not 0.0 < speed < math.inf:
+    if not 0.0 < speed < INFINITY:
         raise Fault(f"the speed came out as {speed:g}; it must be more than 0")
     return speed

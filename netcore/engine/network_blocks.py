@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from netcore.engine.clock import Fault
 from netcore.engine.destinations import Destination, OwnHome, Places, Selection
-from netcore.engine.movers import MOVING, PORTABLE, Unit, Visitor
-from netcore.engine.network import Network, Trip, Ways, checked_speed, ways_of
+from netcore.engine.movers import MOVING, PORTABLE, Unit, Visitor, lead_of
+from netcore.engine.network import Network, Trip, Ways, checked_speed
 from netcore.engine.requests import visitor_of
 from netcore.engine.run import Block, Entity, Run
 from netcore.engine.values import Value
@@ -57,11 +57,10 @@ class Move(Block):
 
 class NetworkMoveTo(Move):
     def start_trips(self, visitor: Visitor, speed: float) -> None:
-        members = visitor.group()
-        target = self.destination.node(visitor, visitor, ways_of(members))
+        target = self.destination.node(visitor, visitor)
         if target != visitor.node:
             visitor.awaited += 1
-            Trip(members, target, speed)
+            Trip(visitor, target, speed)
 
 
 class NetworkSendTo(Move):
@@ -73,8 +72,8 @@ class NetworkSendTo(Move):
         units = self.units.of(visitor)
         if not units:
             raise Fault("it holds no unit that can be sent; seize one before this")
-        lead = _lead_of(units)
-        common = self.destination.node(visitor, lead, lead.ways)
+        lead = lead_of(units)
+        common = self.destination.node(visitor, lead)
         own_homes = isinstance(self.destination, OwnHome)
         loads: list[Unit] = []
         for unit in units:
@@ -88,14 +87,6 @@ class NetworkSendTo(Move):
         for unit in units:
             if unit.pool.kind == MOVING and unit.trip is None:
                 unit.send(visitor, unit.home if own_homes else common, speed)
-
-
-def _lead_of(units: list[Unit]) -> Unit:
-    """The first that can move by itself, if any can."""
-    for unit in units:
-        if unit.pool.kind == MOVING:
-            return unit
-    return units[0]
 
 
 class NetworkAttach(Block):

@@ -85,7 +85,7 @@ class Pool(Part):
             self.requests.reconsider()
 
     def at_rest(self, unit: Unit) -> None:
-        if unit.state == RETURNING and unit in self._returning:
+        if self._returning and unit in self._returning:
             self._returning.remove(unit)
         else:
             self.free += 1

@@ -69,16 +69,16 @@ class Recorder:
             self._now(),
             (trip.started + trip.duration) * self._run.seconds_per_unit,
             trip.route().line,
-            network.node_name(trip.members[0].node) if trip.origin is None else None,
+            network.node_name(trip.leader.node) if trip.origin is None else None,
             network.node_name(trip.target),
         )
-        for member in trip.members:
+        for member in trip.members():
             self._actor(member).steps.append(step)
         self.records += 1
 
     def cut(self, trip: Trip) -> None:
         covered = trip.covered()
-        for member in trip.members:
+        for member in trip.members():
             steps = self._actor(member).steps
             whole = steps.pop()
             if covered and isinstance(whole, trace.Trip):

@@ -28,7 +28,7 @@ class RunView:
     @property
     def env(self) -> simpy.Environment:
         """The SimPy environment, for processes of your own."""
-        env: simpy.Environment = self._context.run.clock.env
+        env: simpy.Environment = self._context.run.clock.environment()
         return env
 
     def random(self, name: str) -> np.random.Generator:
@@ -88,8 +88,7 @@ class UnitView(_MoverView):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._unit.speed = checked_speed(float(speed))
-        self._unit.speed_changed()
+        self._unit.change_speed(checked_speed(float(speed)))
 
     def __repr__(self) -> str:
         return f"<{self._unit.label()}>"
@@ -142,7 +141,7 @@ class EntityView(_MoverView):
     def speed(self, speed: float) -> None:
         self._entity.speed = checked_speed(float(speed))
         if self._entity.visitor is not None:
-            self._entity.visitor.speed_changed()
+            self._entity.visitor.change_speed(self._entity.speed)
 
     @property
     def units(self) -> tuple[UnitView, ...]:

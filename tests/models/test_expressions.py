@@ -183,10 +183,14 @@ def test_parameters_that_multiply_out_are_refused():
         delay("p0", **parameters)
 
 
-WORDS = ["1", "0", "2.5", "s", "min", "m/s", "+", "-", "*", "/", "**", "%", "(", ")", "[", "]", "{", "}", ",", ":", "<", "==", "if", "else", "and", "not", "in", "'a'", "now", "inf"]
+WORDS = "1 0 2.5 s min m/s + - * / ** % ( ) [ ] { } , : < == if else and not in 'a' now inf"
 
 
-@given(st.lists(st.sampled_from([*WORDS, "uniform(", "discrete(", "entity.number"]), max_size=7))
+@given(
+    st.lists(
+        st.sampled_from([*WORDS.split(), "uniform(", "discrete(", "entity.number"]), max_size=7
+    )
+)
 def test_any_expression_gives_a_time_or_a_message(words):
     try:
         assert delay(" ".join(words)) >= 0

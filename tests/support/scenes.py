@@ -1,6 +1,7 @@
 """Small layouts and flows whose answers can be worked out by hand."""
 
 import math
+from itertools import pairwise
 
 import floorflow as ff
 
@@ -13,8 +14,7 @@ def line(*stops, **more):
     """Point nodes along the x axis, as (name, x), each joined to the next."""
     nodes = tuple(ff.Node(name, ((x, 0.0),)) for name, x in stops)
     segments = tuple(
-        ff.Segment(a.name, b.name, (a.centre, b.centre), **more)
-        for a, b in zip(nodes, nodes[1:], strict=False)
+        ff.Segment(a.name, b.name, (a.centre, b.centre), **more) for a, b in pairwise(nodes)
     )
     return ff.Layout(nodes, segments)
 
