@@ -17,6 +17,10 @@ test: .venv/installed
 test-compiled: $(COMPILED)
 	$(WITH_COMPILED) $(BIN)/floorflow --version | grep compiled
 	$(WITH_COMPILED) $(PYTEST)
+	for model in tests/examples/*.yaml samples/*/*.yaml; do \
+		$(BIN)/floorflow run $$model --json > .venv/plain.json && \
+		$(WITH_COMPILED) $(BIN)/floorflow run $$model --json | cmp - .venv/plain.json || exit 1; \
+	done
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -29,6 +33,7 @@ benchmark: $(COMPILED)
 
 docs: .venv/installed
 	$(BIN)/python docs/write_reference.py
+	$(BIN)/floorflow render samples/clinic/clinic.yaml -o docs/clinic.gif --size 880x496 --seconds 10 --fps 20
 
 clean:
 	rm -rf .venv build out *.egg-info

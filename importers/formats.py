@@ -37,7 +37,7 @@ _CONVERSIONS = {
 
 def read_drawing(path: Path) -> Drawing:
     """The drawing in a DXF or SVG file, in the file's own unit, with y up."""
-    with _naming(path), _collector_paused():
+    with _naming(path), collector_paused():
         kind, content = _load(path)
         if kind == "DXF":
             from .dxf.reader import read_dxf
@@ -94,7 +94,7 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Reading makes millions of objects and little garbage; looking for it wastes time."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -17,7 +17,7 @@ from . import marks
 from .derive import assign_roles, derive_network
 from .drawn import Tracing, find_network
 from .drawn.layers import is_aisle
-from .formats import _collector_paused, read_drawing
+from .formats import collector_paused, read_drawing
 from .naming import name_nodes
 from .reading import DAMAGED, HIDDEN, PICTURE
 from .scale import Scale, find_scale
@@ -36,7 +36,7 @@ class _Network:
     findings: list[Finding]
 
 
-@_collector_paused()
+@collector_paused()
 def import_drawing(path: Path, settings: ImportSettings) -> Layout:
     drawing = read_drawing(path)
     if not drawing.shapes:
@@ -54,7 +54,7 @@ def import_drawing(path: Path, settings: ImportSettings) -> Layout:
     return checked(Layout(network.nodes, network.segments, source, network.backdrop, findings))
 
 
-@_collector_paused()
+@collector_paused()
 def open_stored(path: Path, settings: ImportSettings) -> Layout:
     """A layout file is in metres already, so a scale can only confirm the one that it has."""
     from netcore.layout import store

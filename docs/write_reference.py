@@ -1,0 +1,64 @@
+"""Writes reference.md from the declarations of the blocks and the other parts of a model."""
+
+import inspect
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+import floorflow as ff
+from netcore.model.blocks import AnyBlock, Block
+
+HEAD = """\
+# Reference
+
+Every key of a model file. In Python they are the keywords of the class with the same name.
+[Models](models.md) explains expressions and units.
+"""
+PARTS = (ff.Plan, ff.RunSettings, ff.NetworkResourcePool, ff.Access)
+
+
+def reference() -> str:
+    blocks = get_args(get_args(AnyBlock)[0])
+    sections = [_section("The model", "The keys at the top of a file.", _fields(ff.Model))]
+    sections += [_section(part.__name__, _about(part), _fields(part)) for part in PARTS]
+    sections.append(_section("All blocks", _about(Block), _fields(Block)))
+    for block in blocks:
+        own = {k: f for k, f in _fields(block).items() if k not in (*Block.model_fields, "type")}
+        sections.append(_section(block.__name__, _about(block), own))
+    return "\n".join([HEAD, *sections])
+
+
+def _fields(spec: type[BaseModel]) -> dict[str, FieldInfo]:
+    spec.model_rebuild()
+    return {field.alias or name: field for name, field in spec.model_fields.items()}
+
+
+def _about(spec: type[BaseModel]) -> str:
+    return inspect.getdoc(spec) or ""
+
+
+def _section(title: str, about: str, fields: dict[str, FieldInfo]) -> str:
+    rows = [f"| `{key}` | {_default(field)} | {_meaning(field)} |" for key, field in fields.items()]
+    table = ["", "| Key | Default | Meaning |", "|---|---|---|", *rows] if rows else []
+    return "\n".join([f"## {title}", "", about, *table, ""])
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    if field.default_factory or field.default in (None, (), ""):
+        return ""
+    return f"`{str(field.default).lower() if isinstance(field.default, bool) else field.default}`"
+
+
+def _meaning(field: FieldInfo) -> str:
+    kinds = (field.annotation, *get_args(field.annotation))
+    choices = [f"`{c}`" for kind in kinds if get_origin(kind) is Literal for c in get_args(kind)]
+    listed = f" One of {', '.join(choices)}." if choices else ""
+    return " ".join((field.description or "").split()) + listed
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("reference.md").write_text(reference(), encoding="utf-8")
