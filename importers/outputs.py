@@ -32,7 +32,7 @@ def write(layout: Layout, target: Path, original: Path | None) -> None:
 
 def _write_drawing(layout: Layout, target: Path, original: Path | None) -> None:
     from .formats import write_drawing
-    from .overlay import beneath, overlay
+    from .writeback.overlay import beneath, overlay
 
     if original and not original.exists():
         original = None

@@ -13,18 +13,18 @@ from netcore.layout.layout import Layout, Provenance
 from netcore.layout.network import Node, Segment
 from netcore.layout.topology import checked
 
-from . import marks
 from .derive import assign_roles, derive_network
 from .drawn import Tracing, find_network
 from .drawn.layers import is_aisle
 from .formats import collector_paused, read_drawing
+from .formats.reading import DAMAGED, HIDDEN, PICTURE
 from .naming import name_nodes
-from .reading import DAMAGED, HIDDEN, PICTURE
-from .scale import Scale, find_scale
-from .scale_line import scale_lines
+from .scale.evidence import Scale, find_scale
+from .scale.lines import scale_lines
+from .scale.units import described
 from .settings import ImportSettings
-from .stamp import Stamp, read_stamp
-from .units import described
+from .writeback import marks
+from .writeback.stamp import Stamp, read_stamp
 
 
 @dataclass(frozen=True)

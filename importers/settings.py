@@ -6,7 +6,7 @@ from typing import Literal
 
 from netcore.errors import InputError
 
-from .units import UNITS, metres_per
+from .scale.units import UNITS, metres_per
 
 MODES = ("auto", "drawn", "derived")
 SCALES = (1e-9, 1e6)

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Text
 
-from .arrays import Floats, Mask, dot, group_sum, members, norm, points_at
+from ..arrays import Floats, Mask, dot, group_sum, members, norm, points_at
 from .edges import Edges
 from .ink import Ink
 from .tolerances import (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from .arrays import Floats, Indices, Mask, norm
+from ..arrays import Floats, Indices, Mask, norm
 from .edges import Edges
 from .ink import Ink
 from .swings import Swing, find_swings

@@ -10,7 +10,7 @@ import shapely
 
 from netcore.layout.drawing import Origin
 
-from .arrays import Floats, cross, dot, left_of, members, norm, points_at
+from ..arrays import Floats, cross, dot, left_of, members, norm, points_at
 from .doors import Door
 from .edges import Edges
 from .ink import Ink

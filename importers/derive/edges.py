@@ -10,7 +10,7 @@ import shapely
 
 from netcore.layout.drawing import Point
 
-from .arrays import (
+from ..arrays import (
     Floats,
     Geometries,
     Indices,

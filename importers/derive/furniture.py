@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Indices, Mask, components, cross, dot, group_sum, members, norm
+from ..arrays import Floats, Indices, Mask, components, cross, dot, group_sum, members, norm
 from .edges import Edges
 from .ink import Ink
 from .tolerances import (

@@ -7,7 +7,17 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from .arrays import Floats, Mask, cross, dot, lines_between, norm, points_at, polygons_in, uncrossed
+from ..arrays import (
+    Floats,
+    Mask,
+    cross,
+    dot,
+    lines_between,
+    norm,
+    points_at,
+    polygons_in,
+    uncrossed,
+)
 from .doorways import Doorway, distinct
 from .spaces import MARGIN, SKIN, Outline
 from .tolerances import JAMB_REACH, NARROWEST_DOOR, THICKEST_WALL, TOUCH

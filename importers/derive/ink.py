@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from netcore.layout.drawing import Point, Shape
 
-from .arrays import (
+from ..arrays import (
     Floats,
     Indices,
     Mask,

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from netcore.layout.drawing import Origin, Point, Text
 
-from .arrays import components, members
+from ..arrays import components, members
 
 LONGEST_NAME = 48
 """Characters. More is a note."""

@@ -10,7 +10,7 @@ import shapely
 from netcore.layout.drawing import Point
 from netcore.layout.network import Node, Segment
 
-from .arrays import Floats, as_point, left_of, lines_between, norm, rings_of
+from ..arrays import Floats, as_point, left_of, lines_between, norm, rings_of
 from .doorways import Doorway
 from .rooms import Room
 from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_PASSAGE

@@ -10,7 +10,7 @@ import shapely
 
 from netcore.layout.drawing import Drawing, Text
 
-from .arrays import Floats, Geometries, Mask, members, points_at, polygons_in
+from ..arrays import Floats, Geometries, Mask, members, points_at, polygons_in
 from .clutter import fine_detail
 from .ink import Ink
 from .labels import could_name_a_room

@@ -8,7 +8,7 @@ import shapely
 
 from netcore.layout.drawing import Point
 
-from .arrays import Geometries, cross, lines_between, points_at, polygons_in, uncrossed
+from ..arrays import Geometries, cross, lines_between, points_at, polygons_in, uncrossed
 from .spaces import SKIN, Outline
 from .tolerances import NARROWEST_PASSAGE
 

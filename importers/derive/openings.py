@@ -9,7 +9,7 @@ import shapely
 
 from netcore.layout.drawing import Text
 
-from .arrays import Floats, points_at
+from ..arrays import Floats, points_at
 from .doorways import Doorway, distinct
 from .gaps import bare_gaps, mouths
 from .links import Areas

@@ -10,8 +10,8 @@ from netcore.layout.drawing import Drawing, Role, Text
 from netcore.layout.findings import Finding
 from netcore.layout.network import Node, Segment
 
+from ..arrays import rings_of
 from . import repairs
-from .arrays import rings_of
 from .doors import door_sized_swings, hang_doors
 from .doorways import Doorway, panel_doorways, swing_doorways
 from .ink import Ink

@@ -8,7 +8,7 @@ import shapely
 from netcore.layout.drawing import Origin
 from netcore.layout.findings import Finding, Severity
 
-from .arrays import Floats, Geometries, Indices, as_point, lines_between, norm, points_at
+from ..arrays import Floats, Geometries, Indices, as_point, lines_between, norm, points_at
 from .doorways import Doorway
 from .ink import Ink
 from .swings import Swing

@@ -9,7 +9,7 @@ import shapely
 
 from netcore.layout.drawing import Drawing, Role, Shape, Text
 
-from .arrays import Indices, Mask, norm
+from ..arrays import Indices, Mask, norm
 from .clutter import dimensions, fine_detail, floor_fills, frames, grid_lines
 from .doors import Door, door_sized_swings, hang_doors
 from .edges import Edges

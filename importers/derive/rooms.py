@@ -8,7 +8,7 @@ import shapely
 
 from netcore.layout.drawing import Text
 
-from .arrays import components, members, points_at, simplified
+from ..arrays import components, members, points_at, simplified
 from .ink import Ink
 from .labels import Label, labels_of
 from .open_plan import shared_out

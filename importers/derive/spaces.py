@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from netcore.layout.drawing import Origin, Shape
 
-from .arrays import Geometries, Indices, Mask, polygons_in, rings_of, simplified
+from ..arrays import Geometries, Indices, Mask, polygons_in, rings_of, simplified
 from .edges import Edges, edges_along
 from .ink import Ink, is_painted
 from .tolerances import (

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from netcore.layout.drawing import Drawing
 
-from .arrays import Floats, cross, dot, left_of, norm
+from ..arrays import Floats, cross, dot, left_of, norm
 from .ink import Ink
 
 SHARPEST_BEND = math.radians(35)

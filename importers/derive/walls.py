@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .arrays import Floats, Indices, Mask, group_sum, numbered
+from ..arrays import Floats, Indices, Mask, group_sum, numbered
 from .edges import Edges
 from .ink import Ink
 from .swings import Swing

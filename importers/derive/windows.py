@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Indices, Mask, components, cross, dot, group_sum, members
+from ..arrays import Floats, Indices, Mask, components, cross, dot, group_sum, members
 from .edges import Edges
 from .ink import Ink
 from .tolerances import HAIRLINE_GAP, JAMB_REACH, NARROWEST_PASSAGE, THICKEST_WALL, TOUCH

@@ -12,8 +12,9 @@ import shapely
 from netcore.layout.drawing import Point, Ring, Shape
 from netcore.layout.network import EXACT, SNAP, lines_of, polygons_of
 
-from ..marks import is_written
-from .parts import NOWHERE, Line, clusters, ends_of, holders, spots
+from ..arrays import points_at
+from ..writeback.marks import is_written
+from .parts import NOWHERE, Line, clusters, ends_of, holders
 
 LONGEST = 2.5
 """Metres. A longer side belongs to a room or a route."""
@@ -132,7 +133,7 @@ def _without_forks(heads: list[_Head], outlines: list[Ring]) -> list[_Head]:
     """A V whose arms end in two different nodes is a route."""
     if all(head.solid for head in heads):
         return heads
-    arms = spots([corner for head in heads for corner in head.corners[::2]])
+    arms = points_at([corner for head in heads for corner in head.corners[::2]])
     held = holders(shapely.make_valid(polygons_of(outlines)), arms).reshape(-1, 2)
     is_fork = (held != NOWHERE).all(axis=1) & (held[:, 0] != held[:, 1])
     return [head for head, fork in zip(heads, is_fork, strict=True) if head.solid or not fork]
@@ -145,7 +146,7 @@ def _pointed_ends(
     if not heads:
         return
     hulls = shapely.convex_hull(lines_of([head.corners for head in heads]))
-    near = shapely.STRtree(hulls).query(spots(ends_of(lines)), "dwithin", SNAP)
+    near = shapely.STRtree(hulls).query(points_at(ends_of(lines)), "dwithin", SNAP)
     for end, number in near.T.tolist():
         line, head = lines[end // 2], heads[number]
         points = line.points if end % 2 else line.points[::-1]

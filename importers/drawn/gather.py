@@ -11,12 +11,13 @@ from netcore.layout.drawing import Drawing, Shape
 from netcore.layout.findings import Finding
 from netcore.layout.network import EXACT, SNAP, lines_of
 
-from ..marks import is_written
+from ..arrays import points_at
+from ..writeback.marks import is_written
 from .arrowheads import directed_lines
 from .layers import Choice
 from .loops import closed_loops
 from .outlines import as_blocks, closed_outlines, without_doubles
-from .parts import NOWHERE, Line, Outline, ends_of, geometries, holders, spots
+from .parts import NOWHERE, Line, Outline, ends_of, geometries, holders
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _assembled(drawing: Drawing, strokes: Gathered) -> Gathered:
     shapes = drawing.shapes
     written = [line for line in strokes.lines if is_written(shapes[line.parts[0]])]
     drawn = [line for line in strokes.lines if not is_written(shapes[line.parts[0]])]
-    labels = spots([text.centre for text in drawing.texts if not text.role])
+    labels = points_at([text.centre for text in drawing.texts if not text.role])
     loops, lines = closed_loops(drawn, strokes.outlines, labels)
     outlines, lines = as_blocks(shapes, strokes.outlines + loops, lines)
     return replace(strokes, outlines=without_doubles(shapes, outlines), lines=written + lines)
@@ -113,7 +114,7 @@ def _is_plain(shapes: Sequence[Shape], layer: list[int]) -> bool:
 
 def _are_reached(rooms: list[Outline], nodes: list[Outline], lines: list[Line]) -> bool:
     """Do most of the rooms hold an end that would otherwise be in no node?"""
-    ends = spots(ends_of(lines))
+    ends = points_at(ends_of(lines))
     stray = ends[holders(geometries(nodes), ends) == NOWHERE]
     reached = shapely.STRtree(geometries(rooms)).query(stray, "dwithin", SNAP)[1]
     return 2 * len(np.unique(reached)) >= len(rooms)
@@ -121,7 +122,7 @@ def _are_reached(rooms: list[Outline], nodes: list[Outline], lines: list[Line]) 
 
 def _are_attached(doors: list[Line], network: Gathered) -> bool:
     """Do most of the lines start from a line of the network, or run between two of its nodes?"""
-    ends = spots(ends_of(doors))
+    ends = points_at(ends_of(doors))
     held = holders(geometries(network.outlines), ends).reshape(-1, 2)
     attached = (held != NOWHERE).all(axis=1) & (held[:, 0] != held[:, 1])
     ways = shapely.STRtree(lines_of([line.points for line in network.lines]))

@@ -9,6 +9,7 @@ import shapely
 from netcore.layout.drawing import Point
 from netcore.layout.network import EXACT, SNAP, Geometries, Indices, lines_of
 
+from ..arrays import components, points_at
 from .parts import (
     NOWHERE,
     Line,
@@ -18,9 +19,7 @@ from .parts import (
     ends_of,
     holders,
     is_fine_joint,
-    linked,
     means,
-    spots,
 )
 
 
@@ -41,7 +40,7 @@ def join(lines: list[Line], areas: Geometries, pinned: dict[int, int]) -> Joins:
     """`pinned` gives the node of each end that is already known."""
     ends = ends_of(lines)
     strokes = lines_of([line.points for line in lines])
-    places = holders(areas, spots(ends))
+    places = holders(areas, points_at(ends))
     _cross_shared_edges(places, ends, areas)
     places[list(pinned)] = list(pinned.values())
     free = np.flatnonzero(places == NOWHERE)
@@ -56,7 +55,7 @@ def _cross_shared_edges(places: Indices, ends: Points, areas: Geometries) -> Non
     """An end on the edge between two nodes belongs to the one that its line is not in."""
     far = np.arange(len(places)) ^ 1
     doubtful = np.flatnonzero((places == places[far]) & (places != NOWHERE))
-    points = spots(ends[doubtful])
+    points = points_at(ends[doubtful])
     edges = shapely.boundary(areas[places[doubtful]])
     on_edge = shapely.distance(edges, points) <= EXACT
     doubtful, points = doubtful[on_edge], points[on_edge]
@@ -78,7 +77,7 @@ class _Meetings:
         self, free: Indices, ends: Points, strokes: Geometries, places: Indices, areas: Geometries
     ) -> None:
         self._free, self._strokes, self._places, self._areas = free, strokes, places, areas
-        self._points = spots(ends[free])
+        self._points = points_at(ends[free])
         self.targets = ends.copy()
         lengths = shapely.length(strokes)[free // 2]
         self._meeting = end_clusters(ends[free], lengths, SNAP)
@@ -92,7 +91,7 @@ class _Meetings:
         on_line = line_gap + EXACT < node_gap[meeting]
         meeting, line = meeting[on_line], line[on_line]
         node[meeting] = NOWHERE
-        along = shapely.line_locate_point(self._strokes[line], spots(self._middles[meeting]))
+        along = shapely.line_locate_point(self._strokes[line], points_at(self._middles[meeting]))
         feet = shapely.line_interpolate_point(self._strokes[line], along)
         self._middles[meeting] = shapely.get_coordinates(feet)
         is_junction = (node == NOWHERE) & (self._sizes > 1)
@@ -127,7 +126,7 @@ class _Meetings:
     def _nearest_lines(self) -> tuple[Indices, Indices, Points]:
         """Meetings, the nearest lines that pass them within reach, and the distances."""
         first = np.unique(self._meeting, return_index=True)[1]
-        middles, reach = spots(self._middles), self._reach[first]
+        middles, reach = points_at(self._middles), self._reach[first]
         meeting, line = shapely.STRtree(self._strokes).query(middles, "dwithin", reach)
         count = len(self._strokes)
         passing = ~np.isin(meeting * count + line, self._meeting * count + self._free // 2)
@@ -142,7 +141,7 @@ class _Meetings:
         """Spurs that reach one spot of a line from either side share a junction."""
         order = np.lexsort((along, line))
         close = (np.diff(line[order]) == 0) & (np.diff(along[order]) <= SNAP)
-        return linked(len(self._sizes), meeting[order[:-1][close]], meeting[order[1:][close]])
+        return components(len(self._sizes), meeting[order[:-1][close]], meeting[order[1:][close]])
 
     def _carry_on(self, places: Indices, junctions: Points) -> None:
         self._places[self._free] = places

@@ -10,10 +10,11 @@ import shapely
 from netcore.layout.drawing import Drawing, Shape, Text
 from netcore.layout.network import Node
 
-from .. import marks
+from ..arrays import points_at
 from ..derive.labels import tidy_name
+from ..writeback import marks
 from .layers import names_a_layer
-from .parts import NOWHERE, Outline, geometries, holders, spots
+from .parts import NOWHERE, Outline, geometries, holders
 from .written import written_names, written_node
 
 LINE_SPACING = 2.2
@@ -90,7 +91,7 @@ def _without_measures(label: str) -> str:
 def _texts_inside(drawing: Drawing, outlines: list[Outline]) -> dict[int, list[int]]:
     """The texts of each outline: those that it is the smallest to hold."""
     inside = defaultdict(list)
-    held = holders(geometries(outlines), spots([text.centre for text in drawing.texts]))
+    held = holders(geometries(outlines), points_at([text.centre for text in drawing.texts]))
     for index, (text, number) in enumerate(zip(drawing.texts, held.tolist(), strict=True)):
         if number != NOWHERE and not text.role and text.text.strip():
             inside[number].append(index)

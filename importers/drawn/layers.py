@@ -12,7 +12,7 @@ from netcore.errors import InputError
 from netcore.layout.drawing import Shape
 from netcore.names import matching, suggestion
 
-from .. import marks
+from ..writeback import marks
 
 Kind = Literal["", "network", "ways", "rooms", "doors", "aisles"]
 

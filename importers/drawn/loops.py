@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from netcore.layout.network import EXACT, SNAP, Geometries, Indices, lines_of
 
+from ..arrays import points_at
 from .parts import (
     NOWHERE,
     Line,
@@ -16,7 +17,6 @@ from .parts import (
     holders,
     means,
     outline_of,
-    spots,
 )
 
 
@@ -30,7 +30,7 @@ def closed_loops(
     nothing else, since routes form meshes too.
     """
     areas = geometries(outlines)
-    held = holders(areas, spots(ends_of(lines))).reshape(-1, 2)
+    held = holders(areas, points_at(ends_of(lines))).reshape(-1, 2)
     is_route = (held != NOWHERE).all(axis=1) & (held[:, 0] != held[:, 1])
     numbers = [i for i in np.flatnonzero(~is_route).tolist() if not lines[i].one_way]
     if not numbers:
@@ -69,7 +69,7 @@ def _snapped(lines: list[Line]) -> tuple[Geometries, Geometries]:
         for line, (ax, ay, bx, by) in zip(lines, moved, strict=True)
     ]
     sides = shapely.normalize(lines_of(strokes))
-    return sides, spots(ends[np.bincount(meeting)[meeting] == 1])
+    return sides, points_at(ends[np.bincount(meeting)[meeting] == 1])
 
 
 def _distinct(sides: Geometries) -> Geometries:
@@ -93,7 +93,7 @@ def _are_ways_round(faces: Geometries, areas: Geometries) -> NDArray[np.bool_]:
     """Which faces have a corner well inside a smaller node, as a round trip has?"""
     others = np.concatenate([faces, areas])
     points, face = shapely.get_coordinates(faces, return_index=True)
-    corners = spots(points)
+    corners = points_at(points)
     corner, other = shapely.STRtree(others).query(corners, "intersects")
     foreign = other != face[corner]
     corner, other = corner[foreign], other[foreign]

@@ -11,8 +11,9 @@ from netcore.layout.drawing import Shape
 from netcore.layout.findings import Finding
 from netcore.layout.network import EXACT, SNAP, polygons_of
 
-from ..marks import is_written
-from .parts import Line, Outline, geometries, linked, outline_of
+from ..arrays import components
+from ..writeback.marks import is_written
+from .parts import Line, Outline, geometries, outline_of
 
 PEN = 0.4
 """Metres. A ring narrower than this is a pen stroke turned into a shape, and not a corridor."""
@@ -83,7 +84,7 @@ def without_doubles(shapes: Sequence[Shape], outlines: list[Outline]) -> list[Ou
     if not pairs:
         return outlines
     groups = defaultdict(list)
-    for outline, label in zip(outlines, linked(len(outlines), *np.array(pairs).T), strict=True):
+    for outline, label in zip(outlines, components(len(outlines), *np.array(pairs).T), strict=True):
         groups[label].append(outline)
     return [_merged(shapes, group) for group in groups.values()]
 

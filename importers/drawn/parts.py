@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from netcore.layout.drawing import Point, Ring
 from netcore.layout.network import EXACT, Geometries, Indices
+
+from ..arrays import components, rings_of
 
 Points = NDArray[np.float64]
 NOWHERE = -1
@@ -39,10 +39,7 @@ class Line:
 
 
 def outline_of(polygon: shapely.Polygon, parts: tuple[int, ...]) -> Outline:
-    ring, *holes = (
-        tuple((x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist())
-        for ring in shapely.get_rings(polygon)
-    )
+    ring, *holes = rings_of(polygon)
     return Outline(ring, tuple(holes), polygon, parts)
 
 
@@ -55,10 +52,6 @@ def ends_of(lines: Sequence[Line]) -> Points:
     return np.reshape([(*line.points[0], *line.points[-1]) for line in lines], (-1, 2)).astype(
         float
     )
-
-
-def spots(points: Points | Sequence[Point]) -> Geometries:
-    return np.asarray(shapely.points(np.reshape(points, (-1, 2))), dtype=object)
 
 
 def holders(areas: Geometries, points: Geometries) -> Indices:
@@ -76,12 +69,6 @@ def best_of(count: int, keys: Indices, options: Indices, costs: NDArray[np.float
     return best
 
 
-def linked(count: int, first: Indices, second: Indices) -> Indices:
-    """A label for each of `count` things, shared by those that the pairs link."""
-    graph = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
-    return connected_components(graph, directed=False)[1].astype(np.intp)
-
-
 def clusters(points: Points, reach: float) -> Indices:
     """A label for each point, shared by those within reach of each other."""
     if not len(points):
@@ -90,7 +77,7 @@ def clusters(points: Points, reach: float) -> Indices:
     cells = np.round(points / (reach / 16)) @ np.array([1, 1j])
     _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
     pairs = KDTree(points[first]).query_pairs(reach, output_type="ndarray")
-    return linked(len(first), pairs[:, 0], pairs[:, 1])[cell]
+    return components(len(first), pairs[:, 0], pairs[:, 1])[cell]
 
 
 def end_clusters(ends: Points, lengths: NDArray[np.float64], reach: float) -> Indices:

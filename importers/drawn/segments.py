@@ -12,9 +12,10 @@ from netcore.layout.drawing import Point, Shape
 from netcore.layout.findings import Finding, counted
 from netcore.layout.network import EXACT, SNAP, Geometries, Node, Segment
 
-from .. import marks
+from ..arrays import points_at
+from ..writeback import marks
 from .joins import Joins
-from .parts import NOWHERE, Line, ends_of, spots
+from .parts import NOWHERE, Line, ends_of
 
 
 def cut_segments(
@@ -85,7 +86,7 @@ def loose_ends(
     points = joins.targets[loose]
     rooms = np.flatnonzero(shapely.area(areas) > 0) if shapely.area(areas).any() else np.array([0])
     (_, nearest), gaps = shapely.STRtree(areas[rooms]).query_nearest(
-        spots(points), all_matches=False, return_distance=True
+        points_at(points), all_matches=False, return_distance=True
     )
     for end, (x, y), room, gap in zip(loose, points.tolist(), rooms[nearest], gaps, strict=True):
         shape, name = shapes[lines[end // 2].parts[0]], nodes[room].name

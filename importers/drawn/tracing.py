@@ -13,13 +13,14 @@ from netcore.layout.drawing import Drawing
 from netcore.layout.findings import Finding
 from netcore.layout.network import EXACT, Geometries, Node, lines_of
 
-from ..marks import is_written
+from ..arrays import components, points_at
+from ..writeback.marks import is_written
 from . import segments
 from .gather import Gathered, gather
 from .joins import join
 from .labels import label_nodes
 from .layers import Choice, layer_name
-from .parts import NOWHERE, ends_of, geometries, holders, linked, spots
+from .parts import NOWHERE, ends_of, geometries, holders
 from .written import pinned_ends
 
 THICKEST_WALL, SHORTEST_WALL = 0.35, 5.0
@@ -103,7 +104,7 @@ class Tracing:
     def _is_mostly_one(self) -> bool:
         """Do the lines make a network, rather than tie shapes in pairs as a rack's dividers do?"""
         ends = np.array([(int(s.start), int(s.end)) for s in self.segments], dtype=np.intp)
-        parts = linked(len(self.nodes), *ends.reshape(-1, 2).T)[self.reached]
+        parts = components(len(self.nodes), *ends.reshape(-1, 2).T)[self.reached]
         return bool(self.segments) and 2 * int(np.bincount(parts).max()) >= len(parts)
 
     def _useful_share(self) -> float:
@@ -113,7 +114,9 @@ class Tracing:
         cuts = [(n, place) for n, found in self._joins.cuts.items() for _, place in found]
         line, place = np.array([*enumerate(places[:, 0]), *enumerate(places[:, 1]), *cuts]).T
         outside, inside = place >= count, (place > NOWHERE) & (place < count)
-        webs = linked(len(places) + len(self.nodes), line[outside], len(places) + place[outside])
+        webs = components(
+            len(places) + len(self.nodes), line[outside], len(places) + place[outside]
+        )
         visits = np.unique(np.stack([webs[line[inside]], place[inside]]), axis=1)[0]
         nodes_met = np.bincount(visits, minlength=len(webs))[webs[: len(places)]]
         # Routes sketched within one node say nothing for it, but little against it.
@@ -155,7 +158,9 @@ def _without_frame(drawing: Drawing, found: Gathered) -> Gathered:
         ).all():
             break
         name = label_nodes(drawing, found.outlines)[0][largest].name
-        if not _FRAME.fullmatch(name) and largest in holders(areas, spots(ends_of(found.lines))):
+        if not _FRAME.fullmatch(name) and largest in holders(
+            areas, points_at(ends_of(found.lines))
+        ):
             break
         found = replace(found, outlines=[o for o in found.outlines if o is not frame])
     return found

@@ -11,8 +11,9 @@ import shapely
 from netcore.layout.drawing import Drawing, Shape
 from netcore.layout.network import EXACT, SNAP, Node
 
-from .. import marks
-from .parts import NOWHERE, Line, Outline, best_of, ends_of, geometries, spots
+from ..arrays import points_at
+from ..writeback import marks
+from .parts import NOWHERE, Line, Outline, best_of, ends_of, geometries
 
 
 def written_node(shape: Shape, outline: Outline, new_name: str | None) -> Node:
@@ -42,7 +43,9 @@ def written_names(drawing: Drawing, outlines: list[Outline]) -> dict[int, str]:
     if not any(old_names) or not texts:
         return {}
     areas = geometries(outlines)
-    text, node = shapely.STRtree(areas).query(spots([t.centre for t in texts]), "dwithin", EXACT)
+    text, node = shapely.STRtree(areas).query(
+        points_at([t.centre for t in texts]), "dwithin", EXACT
+    )
     own = np.array(
         [_letters(texts[t].text) == old_names[n] for t, n in zip(text, node, strict=True)], bool
     )
@@ -84,7 +87,7 @@ def _still_true(
 ) -> dict[int, int]:
     """Without the ends that their node has shrunk from, or that a new, smaller node now holds."""
     ends, nodes = np.array(list(pinned.items()), dtype=np.intp).reshape(-1, 2).T
-    areas, points = geometries(outlines), spots(ends_of(lines)[ends])
+    areas, points = geometries(outlines), points_at(ends_of(lines)[ends])
     valid = shapely.distance(areas[nodes], points) <= 3 * SNAP
     added = areas[[not marks.is_written(shapes[outline.parts[0]]) for outline in outlines]]
     point, area = shapely.STRtree(added).query(points, "intersects")

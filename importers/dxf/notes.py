@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from ..flattening import Arrow
+from ..formats.flattening import Arrow
 
 APPLICATION = "FLOORFLOW"
 _LONGEST_STRING = 250

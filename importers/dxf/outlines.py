@@ -10,7 +10,16 @@ from ezdxf.math import OCS, Z_AXIS, BSpline, Vec3, arc_angle_span_deg, ellipse_p
 
 from netcore.layout.drawing import Point, Ring
 
-from ..flattening import CURVE_TOLERANCE, Affine, Arrow, arc, areas, arrow_at, is_finite, tidied
+from ..formats.flattening import (
+    CURVE_TOLERANCE,
+    Affine,
+    Arrow,
+    arc,
+    areas,
+    arrow_at,
+    is_finite,
+    tidied,
+)
 
 DENSE_HATCH = 1 / 500
 """Pattern lines closer than this share of the hatch's size run together on any plot."""

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 
 from svgelements import Color
 
-from ..flattening import FARTHEST
+from ..formats.flattening import FARTHEST
 
 Style = dict[str, str]
 

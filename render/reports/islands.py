@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from shapely import Polygon, orient_polygons
@@ -11,6 +10,7 @@ from shapely.plotting import patch_from_polygon
 
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node, Segment
+from netcore.layout.topology.reach import connected_parts
 from netcore.names import natural_order
 
 from .. import colours
@@ -29,15 +29,10 @@ class Island:
 
 def islands_of(layout: Layout) -> list[Island]:
     """The one with most rooms comes first, and keeps the ordinary colour of a floor."""
-    nodes = {node.name: node for node in layout.nodes}
-    graph: nx.Graph[str] = nx.Graph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from((segment.start, segment.end) for segment in layout.segments)
     parts = [
-        sorted((nodes[name] for name in part), key=_listing_order)
-        for part in nx.connected_components(graph)
+        sorted((layout.nodes[index] for index in part), key=_listing_order)
+        for part in connected_parts(layout)
     ]
-    parts.sort(key=lambda part: (-sum(node.kind != "junction" for node in part), -len(part)))
     islands = [Island(part, [], _colour(rank)) for rank, part in enumerate(parts)]
     home = {node.name: island for island in islands for node in island.nodes}
     for segment in layout.segments:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from netcore.layout import topology_geometry, topology_reach
 from netcore.layout.findings import Finding, worst_first
 from netcore.layout.layout import Layout
 from netcore.layout.network import shapes_of
+from netcore.layout.topology import geometry, reach
 
 RECHECKED = frozenset(
     {
@@ -27,8 +27,8 @@ def checked(layout: Layout) -> Layout:
     shapes = shapes_of(layout.nodes)
     fresh = [
         *_unknown_scale(layout),
-        *topology_reach.check(layout, shapes),
-        *topology_geometry.check(layout, shapes),
+        *reach.check(layout, shapes),
+        *geometry.check(layout, shapes),
     ]
     again = set(fresh)
     kept = [old for old in layout.findings if old.code not in RECHECKED and old not in again]

@@ -1,4 +1,4 @@
-"""How many metres one unit of a drawing is, and how we know."""
+"""Weighing the evidence for a scale, and saying what it was."""
 
 import math
 from dataclasses import dataclass, replace
@@ -12,9 +12,9 @@ from netcore.layout.drawing import Drawing
 from netcore.layout.findings import Finding, counted
 from netcore.layout.network import polygons_of
 
-from .derive import swing_radii
-from .drawn.layers import is_on_network_layer
-from .scale_line import ScaleLine
+from ..derive import swing_radii
+from ..drawn.layers import is_on_network_layer
+from .lines import ScaleLine
 from .units import UNITS, described
 
 Range = tuple[float, float]

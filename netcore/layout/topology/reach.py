@@ -23,6 +23,13 @@ def check(layout: Layout, shapes: Geometries) -> list[Finding]:
     return [*_islands(layout, shapes, parts), *_traps(layout, graph, parts)]
 
 
+def connected_parts(layout: Layout) -> list[list[int]]:
+    """The nodes of each part, whichever way its segments run. The main network comes first."""
+    if not layout.nodes:
+        return []
+    return _groups(layout.nodes, connected_components(_graph(layout), connection="weak")[1])
+
+
 def _graph(layout: Layout) -> "csr_array[np.float64]":
     index = {node.name: number for number, node in enumerate(layout.nodes)}
     ways = [(index[segment.start], index[segment.end]) for segment in layout.segments]

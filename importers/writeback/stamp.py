@@ -12,9 +12,9 @@ from netcore.layout.drawing import Drawing, Origin, Shape, Text
 from netcore.layout.layout import Layout
 from netcore.layout.network import shapes_of
 
+from ..scale.evidence import Scale
+from ..scale.units import described
 from . import marks
-from .scale import Scale
-from .units import described
 
 ROUNDING = 1e-4
 """The share by which saving a drawing can change the length of the line."""

@@ -1,0 +1,1 @@
+"""How many metres one unit of a drawing is: from scale lines, stated units and doors."""
