@@ -24,9 +24,9 @@ from netcore.model.blocks import (
     Sink,
     Source,
 )
-from netcore.model.description import RunSettings
 from netcore.model.pools import Access, NetworkResourcePool
 from netcore.model.problems import ModelError
+from netcore.model.settings import RunSettings
 from netcore.results.estimates import Estimate, Results
 from netcore.results.trace import Trace
 from netcore.wiring.views import EntityView as Entity

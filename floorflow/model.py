@@ -24,15 +24,16 @@ from netcore.experiments.recording import record
 from netcore.experiments.replications import Progress, replicate
 from netcore.layout.findings import Finding, worst_first
 from netcore.layout.layout import Layout
-from netcore.model.description import Description, RunSettings
+from netcore.model.description import Description
 from netcore.model.problems import Key, Locator, ModelError, Problem, as_text
+from netcore.model.settings import RunSettings
 from netcore.model.spec import Name, Names, Spec, at_key
 from netcore.model.units import TIME
 from netcore.names import suggestion
 from netcore.results.estimates import Results
 from netcore.results.trace import Trace
 from netcore.wiring.assembly import Assembly
-from netcore.wiring.context import Context, Refusal, Scenario, Site
+from netcore.wiring.context import Context, Refusal, Replication, Scenario, Site
 from netcore.wiring.quantities import Quantities
 
 MAIN_NETWORK = "main"
@@ -157,7 +158,7 @@ class Model(Description):
         if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", str(time)):
             of_day = int(clock[1]) * 3600 + int(clock[2]) * 60
             return (of_day - self.settings.start_seconds) % 86_400
-        quantities = Quantities(Context(Scenario(self, {}), 0, 0))
+        quantities = Quantities(Context(Scenario(self, {}), Replication(0)))
         try:
             return quantities.constant(time, Site((), what), TIME) * self.seconds_per_unit
         except Refusal as refusal:
@@ -166,7 +167,7 @@ class Model(Description):
     @cached_property
     def _problems(self) -> tuple[bool, list[Problem]]:
         """Whether the model could be wired at all, and what is wrong with it."""
-        assembly = Assembly(Scenario(self, self.layouts), self.settings.seed, 0)
+        assembly = Assembly(Scenario(self, self.layouts), Replication(self.settings.seed))
         if assembly.problems:
             return False, sorted(assembly.problems, key=lambda p: self._locator.line(p.key) or 0)
         return True, flow_problems(assembly)

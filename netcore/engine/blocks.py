@@ -8,7 +8,7 @@ from typing import Any, Final
 from netcore.engine.clock import ARRIVAL, COMPLETION, INFINITY, Fault
 from netcore.engine.lines import UNLIMITED, Station
 from netcore.engine.run import Block, Entity, EntityType, Run
-from netcore.engine.tallies import Level, Measures, share
+from netcore.engine.tallies import Level, Measures, Tally, share
 from netcore.engine.values import Value
 
 ARRIVALS_IN_NO_TIME: Final = 100_000
@@ -85,6 +85,9 @@ class Sink(Block):
     def reset(self) -> None:
         self._stays.reset()
         self._walked = 0.0
+
+    def tallies(self) -> dict[str, Tally]:
+        return {"time_in_system": self._stays}
 
     def measures(self) -> Measures:
         measures = self._stays.measures("time_in_system")

@@ -8,7 +8,7 @@ from typing import Final
 
 from netcore.engine.clock import TIMEOUT, UNSET, Action
 from netcore.engine.run import Block, Entity, Run
-from netcore.engine.tallies import Level, Measures
+from netcore.engine.tallies import Level, Measures, Tally
 from netcore.engine.values import Value
 
 UNLIMITED: Final = 1 << 60
@@ -142,6 +142,12 @@ class Station(Block):
         self.queue.reset()
         self.waits.reset()
         self._lost = [0 for _ in self._lost]
+
+    def levels(self) -> dict[str, Level]:
+        return {"queue": self.queue}
+
+    def tallies(self) -> dict[str, Tally]:
+        return {"wait": self.waits}
 
     def measures(self) -> Measures:
         measures = self.waits.measures("wait")

@@ -82,6 +82,14 @@ class Part(Action):
     def measures(self) -> Measures:
         return {}
 
+    def levels(self) -> dict[str, Level]:
+        """What can be followed over time: `queue`, `busy` and `capacity`, where it has them."""
+        return {}
+
+    def tallies(self) -> dict[str, Tally]:
+        """The times that it observes, by measure: `wait`, `time_in_system` or `time`."""
+        return {}
+
 
 class Block(Part):
     """Blocks never call each other: they return the next block, or None to keep the entity."""

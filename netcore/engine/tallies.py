@@ -21,6 +21,7 @@ class Level:
         self._start = 0.0
         self._since = 0.0
         self._area = 0.0
+        self._area_at_start = 0.0
         self._peak = 0
 
     def add(self, change: int) -> None:
@@ -37,13 +38,17 @@ class Level:
             self.gauge.values.append(self.value)
 
     def reset(self) -> None:
-        self._start = self._since = self._clock.now
-        self._area = 0.0
+        self.add(0)
+        self._start = self._clock.now
+        self._area_at_start = self._area
         self._peak = 0
 
+    def total(self) -> float:
+        """Its integral from time 0, which no reset changes."""
+        return self._area + self.value * (self._clock.now - self._since)
+
     def mean(self) -> float:
-        now = self._clock.now
-        return share(self._area + self.value * (now - self._since), now - self._start)
+        return share(self.total() - self._area_at_start, self._clock.now - self._start)
 
     def peak(self) -> float:
         return float(max(self._peak, self.value))
@@ -65,10 +70,14 @@ class Tally:
         for each in self._by_type:
             each.clear()
 
+    def observations(self) -> Observations:
+        """Of all types together."""
+        return Observations.merged(self._by_type)
+
     def measures(self, measure: str) -> Measures:
         """`count`, and the measure's `_mean`, `_p95` and `_max`: in all and by type."""
         by_type = [each.summary() for each in self._by_type]
-        overall = by_type[0] if len(by_type) == 1 else Observations.merged(self._by_type).summary()
+        overall = by_type[0] if len(by_type) == 1 else self.observations().summary()
         measures: Measures = {}
         for figure, value in overall.items():
             name = figure if figure == "count" else f"{measure}_{figure}"

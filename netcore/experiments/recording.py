@@ -9,14 +9,14 @@ from netcore.engine.tallies import Level
 from netcore.experiments.simulation import Simulation
 from netcore.results.trace import Gauge, Trace
 from netcore.wiring.assembly import Assembly
-from netcore.wiring.context import Scenario
+from netcore.wiring.context import Replication, Scenario
 
 
 def record(
     scenario: Scenario, seed: int, end: float = math.inf, most_records: float = math.inf
 ) -> Trace:
     """The first replication, up to `end` seconds, or until so many arrivals and trips are in."""
-    assembly = Assembly(scenario, seed, 0, record=True)
+    assembly = Assembly(scenario, Replication(seed, keep="trace"))
     run, recorder = assembly.run, assembly.run.recorder
     assert recorder is not None
     _add_units_and_gauges(assembly, recorder)

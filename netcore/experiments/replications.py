@@ -4,27 +4,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from netcore.engine import blocks
-from netcore.engine.pools import Pool
-from netcore.engine.requests import NetworkSeize
 from netcore.errors import RunError
 from netcore.experiments.assumptions import assumptions
 from netcore.experiments.simulation import Simulation
 from netcore.layout.drawing import Drawing
-from netcore.results.estimates import Part, Results
+from netcore.results.estimates import Results
 from netcore.wiring.assembly import Assembly
-from netcore.wiring.context import Scenario
+from netcore.wiring.context import Replication, Scenario
 
 WORTH_WORKERS = 4.0
 """Seconds of work left that repay the start of worker processes."""
-_PARTS: dict[type, Part] = {
-    blocks.Source: "source",
-    blocks.Sink: "sink",
-    blocks.Service: "service",
-    blocks.SelectOutput: "branch",
-    NetworkSeize: "queue",
-    Pool: "pool",
-}
 
 Progress = Callable[[float, int], None]
 """Takes the replications done, which may be a fraction, and their total."""
@@ -50,15 +39,14 @@ def replicate(
         for each in _in_parallel(scenario, seed, range(len(metrics), count), workers or -1):
             metrics.append(each)
             report(len(metrics), count)
-    assembly = Assembly(scenario, seed, 0)
-    parts = {name: _PARTS[type(part)] for name, part in assembly.context.parts.items()}
+    assembly = Assembly(scenario, Replication(seed))
     description = scenario.description
     return Results(
         description.title,
         description.time_unit,
         seed,
         metrics,
-        {**parts, "system": "system"},
+        assembly.kinds_of_parts(),
         tuple(assumptions(assembly)),
     )
 
@@ -66,7 +54,7 @@ def replicate(
 def _run(
     scenario: Scenario, seed: int, replication: int, report: Callable[[float], None] | None = None
 ) -> dict[str, float]:
-    assembly = Assembly(scenario, seed, replication)
+    assembly = Assembly(scenario, Replication(seed, replication))
     clock = assembly.run.clock
     simulation = Simulation(assembly, report and (lambda: report(clock.now / assembly.duration)))
     try:

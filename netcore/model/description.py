@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 
 from netcore.model.blocks import AnyBlock
 from netcore.model.pools import Access, NetworkResourcePool
+from netcore.model.settings import RunSettings
 from netcore.model.spec import Formula, Name, PartName, Spec
 from netcore.model.units import TIME_UNITS, UNITS
 from netcore.names import suggestion
@@ -25,34 +26,6 @@ def _identifier(name: str) -> str:
     if not name.isidentifier() or name in ("entity", "now"):
         raise ValueError(f"'{name}' cannot be used in expressions; use letters, digits and _.")
     return name
-
-
-def _time_of_day(text: str) -> str:
-    if not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", text):
-        raise ValueError(f"Write the time of day as 08:30, not '{text}'.")
-    return text
-
-
-class RunSettings(Spec):
-    """How long to run, and how often."""
-
-    duration: Formula | None = None
-    """When a run ends, warm-up included. By default when nothing is left to do."""
-    count: Formula | None = None
-    """A run also ends when this many entities have left after the warm-up, served or not."""
-    warmup: Formula = 0
-    """Statistics start afresh at this time."""
-    replications: int = Field(default=1, ge=1, le=1_000_000)
-    """How many independent runs."""
-    seed: int = Field(default=1, ge=0)
-    """The same seed gives the same results."""
-    start: Annotated[str, AfterValidator(_time_of_day)] = "00:00"
-    """The time of day at time 0, for the clock in videos."""
-
-    @property
-    def start_seconds(self) -> float:
-        hours, minutes = self.start.split(":")
-        return int(hours) * 3600.0 + int(minutes) * 60.0
 
 
 class Description(Spec):

@@ -11,7 +11,7 @@ from typing import Literal
 from netcore.names import suggestion
 
 CONFIDENCE = 0.95
-Part = Literal["source", "sink", "queue", "service", "pool", "branch", "system"]
+Part = Literal["source", "sink", "queue", "service", "pool", "branch", "timer", "custom", "system"]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """What happened in one run, as plain data to draw from. Times are seconds from the run's start."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from netcore.layout.drawing import Point
 from netcore.layout.layout import Layout
+from netcore.results.flowchart import Event, Flowchart
 
 Kind = Literal["entity", "moving", "portable", "static"]
 Look = Literal["person", "staff", "equipment", "vehicle", "load", "room"]
@@ -67,6 +68,8 @@ class Gauge:
     """The capacity, for busy units and servers."""
     times: list[float] = field(default_factory=list)
     values: list[float] = field(default_factory=list)
+    of: str = ""
+    """The block or pool that it is about."""
 
 
 @dataclass(frozen=True)
@@ -79,4 +82,9 @@ class Trace:
     """Both by network name."""
     gauges: list[Gauge]
     clock_start: float = 0.0
-    """The time of day at time 0, in seconds."""
+    """The seconds from the start of Monday to time 0."""
+    flowchart: Flowchart = Flowchart()
+    events: Sequence[Event] = ()
+    """In time order."""
+    looks: Mapping[str, Look] = field(default_factory=dict)
+    """By entity type."""

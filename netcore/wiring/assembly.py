@@ -4,26 +4,36 @@ import math
 
 from netcore.engine import blocks
 from netcore.engine.lines import UNLIMITED
+from netcore.engine.pools import Pool
 from netcore.engine.recorder import Recorder
+from netcore.engine.requests import NetworkSeize
 from netcore.model.problems import Problem
 from netcore.model.units import TIME
+from netcore.results.estimates import Part
 from netcore.wiring.atlas import Atlas
 from netcore.wiring.blocks import BlockBuilder
-from netcore.wiring.context import Context, Scenario, Site
+from netcore.wiring.context import Context, Replication, Scenario, Site
 from netcore.wiring.flow import Flow
 from netcore.wiring.pools import Pools
 from netcore.wiring.quantities import Quantities
+
+_KINDS: dict[type, Part] = {
+    blocks.Source: "source",
+    blocks.Sink: "sink",
+    blocks.Service: "service",
+    blocks.SelectOutput: "branch",
+    NetworkSeize: "queue",
+    Pool: "pool",
+}
 
 
 class Assembly:
     """It can be run only if it has no `problems`."""
 
-    def __init__(
-        self, scenario: Scenario, seed: int, replication: int, record: bool = False
-    ) -> None:
-        self.context = context = Context(scenario, seed, replication)
+    def __init__(self, scenario: Scenario, replication: Replication) -> None:
+        self.context = context = Context(scenario, replication)
         self.run = context.run
-        if record:
+        if replication.keep == "trace":
             self.run.recorder = Recorder(self.run, list(scenario.layouts))
         quantities = Quantities(context)
         atlas = Atlas(quantities)
@@ -40,6 +50,10 @@ class Assembly:
     @property
     def problems(self) -> list[Problem]:
         return self.context.problems
+
+    def kinds_of_parts(self) -> dict[str, Part]:
+        kinds = {name: _KINDS[type(part)] for name, part in self.context.parts.items()}
+        return {**kinds, "system": "system"}
 
     def _read_settings(self, quantities: Quantities, site: Site) -> None:
         settings = self.context.description.settings

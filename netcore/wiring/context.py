@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netcore.engine.run import EntityType, Part, Run
 from netcore.layout.layout import Layout
@@ -24,6 +25,17 @@ class Scenario:
     description: Description
     layouts: Mapping[str, Layout]
     """By network name."""
+
+
+@dataclass(frozen=True)
+class Replication:
+    """Which random numbers a run gets, and what is kept of it besides its metrics."""
+
+    seed: int
+    number: int = 0
+    mirrored: bool = False
+    """Use 1 - u for each uniform number u: the second run of an antithetic pair."""
+    keep: Literal["metrics", "survey", "events", "trace"] = "metrics"
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ class Refusal(Exception):  # noqa: N818
 
 
 class Context:
-    def __init__(self, scenario: Scenario, seed: int, replication: int) -> None:
+    def __init__(self, scenario: Scenario, replication: Replication) -> None:
         self.description = description = scenario.description
         self.layouts = scenario.layouts
         self.specs = dict(zip(description.block_names(), description.flow, strict=True))
@@ -61,8 +73,7 @@ class Context:
         self.parts: dict[str, Part] = {}
         """The blocks and pools that have metrics."""
         self.problems: list[Problem] = []
-        self._seed = seed
-        self._replication = replication
+        self.replication = replication
         self._streams: dict[str, np.random.Generator] = {}
 
     @contextmanager
@@ -78,9 +89,15 @@ class Context:
         """Depends only on the seed, the replication and the name."""
         if name not in self._streams:
             digest = int.from_bytes(hashlib.sha256(name.encode()).digest()[:16])
-            seeds = np.random.SeedSequence(self._seed, spawn_key=(self._replication, digest))
+            key = (self.replication.number, digest)
+            seeds = np.random.SeedSequence(self.replication.seed, spawn_key=key)
             self._streams[name] = np.random.default_rng(seeds)
         return self._streams[name]
+
+    def uniforms(self, name: str, count: int) -> NDArray[np.float64]:
+        """From 0 up to but not including 1, also when mirrored."""
+        drawn = self.stream(name).random(count)
+        return np.nextafter(1.0, 0.0) - drawn if self.replication.mirrored else drawn
 
 
 def named(name: str, known: Mapping[str, Any], what: str, site: Site) -> str:

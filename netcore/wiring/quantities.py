@@ -141,7 +141,7 @@ class _Scope:
     def uniforms(self) -> Term:
         self._streams += 1
         context, name = self._context, f"{self._site.name}#{self._streams}"
-        return Term(lambda _: context.stream(name).random(BATCH), Varies.AT_RANDOM)
+        return Term(lambda _: context.uniforms(name, BATCH), Varies.AT_RANDOM)
 
     def field(self, owner: str, name: str) -> Term:
         if owner == "entity":
