@@ -15,6 +15,7 @@ from ezdxf.layouts.layout import Modelspace
 
 from .marks import (
     DIMENSION_TEXT,
+    INK,
     Arc,
     Circle,
     Dimension,
@@ -45,7 +46,8 @@ def dxf_text(layers: Sequence[Layer], extents: tuple[float, float, float, float]
         document.dimstyles.new("ARCH-100", dxfattribs=DIMENSION_STYLE)
         for layer in layers:
             entry = document.layers.add(layer.name, lineweight=round(layer.pen * 100))
-            entry.rgb = colors.RGB.from_hex(layer.colour)
+            if layer.colour != INK:  # a new layer has colour 7, which suits any background
+                entry.rgb = colors.RGB.from_hex(layer.colour)
             for mark in layer.marks:
                 _add(mark, document.modelspace(), {"layer": layer.name})
         document.modelspace().reset_extents((*extents[:2], 0), (*extents[2:], 0))

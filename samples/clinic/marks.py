@@ -81,6 +81,8 @@ class Layer:
     marks: tuple[Mark, ...]
 
 
+INK = "#2b2f36"
+"""For walls and all text: nearly black on paper, and white on a dark CAD screen."""
 PAPER_SCALE = 100
 DIMENSION_TEXT = 220
 LINE_PITCH = 5 / 3

@@ -17,7 +17,7 @@ from .building import (
     Opening,
     Room,
 )
-from .marks import Dimension, Insert, Label, Layer, Line, Mark, Solid, rectangle
+from .marks import INK, Dimension, Insert, Label, Layer, Line, Mark, Solid, rectangle
 
 EXTENTS = (-2_800, -3_700, LENGTH + 1_000, DEPTH + 2_800)
 """West, south, east and north."""
@@ -35,14 +35,14 @@ def layers() -> list[Layer]:
     windows = tuple(_window(gap) for gap in openings if gap.kind == "window")
     return [
         Layer("A-WALL-PATT", "#8c929b", 0, walls),
-        Layer("A-WALL", "#2b2f36", 0.35, outlines),
+        Layer("A-WALL", INK, 0.35, outlines),
         Layer("A-GLAZ", "#4a86b8", 0.18, windows),
         Layer("A-DOOR", "#7a5c3a", 0.18, doors),
         Layer("A-FURN", "#8c929b", 0.13, tuple(FURNITURE)),
-        Layer("A-AREA-IDEN", "#2b2f36", 0.18, tuple(map(_room_label, ROOMS))),
-        Layer("A-ANNO-DIMS", "#5d6470", 0.13, _dimensions()),
-        Layer("A-ANNO-SYMB", "#2b2f36", 0.18, _north_arrow() + _scale_bar()),
-        Layer("A-ANNO-TTLB", "#2b2f36", 0.25, _title_block()),
+        Layer("A-AREA-IDEN", INK, 0.18, tuple(map(_room_label, ROOMS))),
+        Layer("A-ANNO-DIMS", INK, 0.13, _dimensions()),
+        Layer("A-ANNO-SYMB", INK, 0.18, _north_arrow() + _scale_bar()),
+        Layer("A-ANNO-TTLB", INK, 0.25, _title_block()),
         Layer("NETWORK-NODES", "#1a9e8f", 0.18, tuple(map(_node, ROOMS))),
         Layer("NETWORK-PATHS", "#e0632b", 0.5, tuple(map(_path, INNER_OPENINGS))),
     ]

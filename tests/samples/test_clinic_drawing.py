@@ -81,3 +81,10 @@ def test_the_dxf_is_sound_and_declares_millimetres():
     audit = document.audit()
     assert (audit.errors, audit.fixes) == ([], [])
     assert document.units == ezdxf.units.MM
+
+
+def test_the_text_and_walls_of_the_dxf_show_on_a_dark_screen():
+    document = ezdxf.readfile(FOLDER / "clinic.dxf")
+    names = {entity.dxf.layer for entity in document.modelspace().query("MTEXT DIMENSION")}
+    layers = map(document.layers.get, {*names, "A-WALL"})
+    assert {(layer.color, layer.rgb) for layer in layers} == {(7, None)}
