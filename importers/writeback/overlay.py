@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from netcore.layout.drawing import Drawing, Origin, Shape, Text
+from netcore.layout.drawing import Drawing, Origin, Shape
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node, Segment, shapes_of
 
 from . import marks
+from .names import names_in
 from .stamp import stamp_of
 
 JUNCTION_MARK = 0.08
@@ -36,8 +37,7 @@ def overlay(layout: Layout) -> Drawing:
         *(_line(segment, nodes[segment.start], nodes[segment.end]) for segment in layout.segments),
         *stamp.shapes,
     )
-    origin, groups = Origin(marks.LABELS), (marks.LABELS,)
-    names = [Text(" ".join(n.name.split()), n.centre, height, 0, origin, groups) for n in rooms]
+    names = names_in(rooms, height, layout.backdrop)
     source = layout.source
     unit = source.metres_per_unit if source.scale_known else None
     return Drawing(shapes, (*names, *stamp.texts), unit).scaled(1 / source.metres_per_unit)

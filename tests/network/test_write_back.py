@@ -253,3 +253,16 @@ def test_a_node_renamed_in_an_svg_editor(copy, where):
     tree.write(path)
     layout = read_layout(path)
     assert (links(layout), len(names(layout))) == (["A-B", "A-Till"], 4)
+
+
+@pytest.mark.parametrize("suffix", both_formats)
+def test_written_names_keep_off_the_plans_labels_and_stay_put(tmp_path, suffix):
+    sketch = Sketch(tmp_path, suffix).box("A", 0, 0).box("", 10, 0).line((0, 0), (10, 0))
+    again = sketch.read()
+    for name in ("first", "second"):
+        again = written(again, tmp_path / f"{name}.{suffix}")
+        ours = {t.text: t for t in again.backdrop.texts if "floorflow-labels" in t.groups}
+        assert ours["Node 1"].centre == pytest.approx((10, 0), abs=0.01)
+        x, y = ours["A"].centre
+        assert x == pytest.approx(0, abs=0.01)
+        assert (0.3 + ours["A"].height) / 2 < abs(y) < 2  # past the label, inside the node
