@@ -153,6 +153,14 @@ def test_a_segment_through_a_wall_is_reported_but_not_one_through_a_door(sketch)
     assert (fault.x, fault.y) == pytest.approx((4.2, 4), abs=0.11)
 
 
+@pytest.mark.parametrize(("x", "expected"), [(2.65, []), (4.3, ["through-wall"])])
+def test_a_wide_door_over_a_thick_unbroken_wall_is_a_way_through(sketch, x, expected):
+    for room in (corners(4, 1.7, 8, 3.4), corners(4, 6, 8, 4), corners(4, 4, 8.4, 8.4)):
+        sketch.outline(*room, layer="A-WALL")
+    sketch.door(2, 4, 1.3).box("Low", 3, 1.5, 3, 2).box("Top", 3, 6.8, 3, 2)
+    assert faults(sketch.line((x, 2), (x, 6.5)).read()) == expected
+
+
 def test_a_door_drawn_over_an_unbroken_wall_lets_a_segment_through(sketch):
     with_network(sketch).outline((2, 3.9), (2.9, 3.9), (2.9, 4.1), (2, 4.1), layer="A-WALL")
     assert faults(sketch.read()) == []

@@ -14,8 +14,11 @@ from netcore.layout.network import EXACT, SNAP, Geometries, Segment, lines_of
 DOORWAY = 0.75
 """Metres from a drawn door within which crossing a wall's line is using that door.
 
-It reaches from the swing to the middle of a wide doorway, on the far face of a thick wall.
+It reaches from the shut door to the far face of a thick wall.
 """
+
+FLATTEST_SWING = 2.0
+"""Radius over chord, for a door drawn open by about 30 degrees."""
 
 DETACHED = 0.3
 """Metres from its node beyond which an end is adrift. A door's end may stop in the wall."""
@@ -123,7 +126,8 @@ def _through_walls(layout: Layout, lines: Geometries) -> Iterator[Finding]:
     pieces = lines_of([piece for wall in walls for piece in _pieces(wall)])
     path, piece = shapely.STRtree(pieces).query(lines[paths], "crosses")
     crossings = shapely.point_on_surface(shapely.intersection(lines[paths[path]], pieces[piece]))
-    doors = [p for shape in layout.backdrop.shapes if shape.role == "door" for p in _pieces(shape)]
+    door_parts = (shape for shape in layout.backdrop.shapes if shape.role == "door")
+    doors = [piece for part in door_parts for piece in (*_pieces(part), *_radii(part))]
     in_doorway = shapely.STRtree(lines_of(doors)).query(crossings, "dwithin", DOORWAY)[0]
     blocked = np.setdiff1d(np.arange(len(path)), in_doorway)
     spots = shapely.get_coordinates(crossings[blocked]).tolist()
@@ -137,6 +141,22 @@ def _through_walls(layout: Layout, lines: Geometries) -> Iterator[Finding]:
 def _pieces(shape: Shape) -> Iterator[tuple[Point, Point]]:
     for points in (shape.points, *shape.holes):
         yield from pairwise(points + points[:1] if shape.closed else points)
+
+
+def _radii(shape: Shape) -> list[tuple[Point, Point]]:
+    """From a swing's hinge to the ends of its arc. One of the two is the door when it is shut."""
+    points = shape.points
+    if not shape.curved or shape.closed:
+        return []
+    start, middle, end = (complex(*points[index]) for index in (0, len(points) // 2, -1))
+    half, chord = middle - start, end - start
+    bend = (half.conjugate() * chord).imag
+    if not bend:
+        return []
+    hinge = start + (abs(half) ** 2 * chord - abs(chord) ** 2 * half) / (2j * bend)
+    if abs(hinge - start) > FLATTEST_SWING * abs(chord):
+        return []
+    return [((hinge.real, hinge.imag), tip) for tip in (points[0], points[-1])]
 
 
 def _about(
