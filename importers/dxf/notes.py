@@ -1,12 +1,14 @@
 """floorflow's own facts about an entity, kept as JSON in its extended data."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 from ..formats.flattening import Arrow
 
 APPLICATION = "FLOORFLOW"
 _LONGEST_STRING = 250
+_COLOUR = re.compile(r"#[0-9a-f]{6}([0-9a-f]{2})?")
 
 
 class Note(NamedTuple):
@@ -17,10 +19,12 @@ class Note(NamedTuple):
     """The handle of the outline that this one is a hole in."""
     ornament: bool = False
     """It only shows people what another entity's note says."""
+    fill: str | None = None
+    """Of an outline. It is not shown, but it tells walls from furniture drawn with the same pen."""
 
 
 def attach(entity: Any, note: Note) -> None:
-    facts = {"name": note.name, "arrow": note.arrow, "data": dict(note.data)}
+    facts = {"name": note.name, "arrow": note.arrow, "data": dict(note.data), "fill": note.fill}
     stated = {key: value for key, value in {**facts, "ornament": note.ornament}.items() if value}
     # CAD programs read a caret as the start of a control character, and may trim spaces.
     text = json.dumps(stated, separators=(",", ":")).replace("^", r"\u005e").replace(" ", r"\u0020")
@@ -40,6 +44,7 @@ def note_on(entity: Any) -> Note | None:
             tuple((key, str(value)) for key, value in facts.get("data", {}).items()),
             tags.get_first_value(1005, ""),
             bool(facts.get("ornament")),
+            facts["fill"] if _COLOUR.fullmatch(str(facts.get("fill"))) else None,
         )
     except (ValueError, AttributeError, RecursionError):
         return None

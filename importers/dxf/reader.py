@@ -271,7 +271,7 @@ def _shape(outline: Outline, entity: Any, pen: Pen, note: Note | None) -> Shape:
         name=note.name if note else "",
         arrow=outline.arrow or (note.arrow if note else ""),
         stroke=pen.colour if outline.paint == "line" else None,
-        fill=_fill(outline, entity, pen),
+        fill=note.fill if note and note.fill else _fill(outline, entity, pen),
         stroke_width=outline.width if math.isfinite(outline.width) else 0.0,
         role=_role(entity),
         data=dict(note.data) if note else {},

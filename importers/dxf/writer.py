@@ -72,7 +72,7 @@ class _Plotter:
     def _outline(self, shape: Shape, exact: bool) -> None:
         pen = self._pen(shape.origin.layer, shape.stroke or shape.fill)
         outline = self._space.add_lwpolyline(shape.points, "xy", close=shape.closed, dxfattribs=pen)
-        note = Note(shape.name, shape.arrow, tuple(shape.data.items()))
+        note = Note(shape.name, shape.arrow, tuple(shape.data.items()), fill=shape.fill)
         if exact or shape.holes or note != Note():
             attach(outline, note)
         for ring in shape.holes:

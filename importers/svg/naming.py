@@ -61,13 +61,16 @@ def layer_name(element: Element) -> str:
 
 
 def unescaped(identifier: str) -> str:
-    """Illustrator escapes letters as _x20_ and numbers repeats as _1_; Figma spells out UTF-8."""
+    """Illustrator escapes letters as _x20_, numbers repeats as _1_ and puts _ before a first digit.
+
+    Figma spells out UTF-8.
+    """
     if not identifier.isascii():
         with suppress(UnicodeError):
             identifier = identifier.encode("latin-1").decode("utf-8")
     if "_" in identifier:
         letters = re.sub(
-            r"_x([0-9A-Fa-f]{4}|[0-9A-Fa-f]{2})_|(?<=.)_[0-9]+_$",
+            r"_x([0-9A-Fa-f]{4}|[0-9A-Fa-f]{2})_|(?<=.)_[0-9]+_$|^_(?=[0-9])",
             lambda match: chr(int(match[1], 16)) if match[1] else "",
             identifier,
         )

@@ -87,6 +87,14 @@ def test_the_backdrop_goes_beneath(tmp_path, suffix):
     assert [shape.stroke for shape in added] == ["#1f77b4", "#d62728"]
 
 
+@SUFFIXES
+def test_outlines_of_one_pen_keep_their_fills(tmp_path, suffix):
+    fills = ["#f2f2f2", "#c69c6d", None]
+    backdrop = Drawing(tuple(Shape(SQUARE, True, stroke="#000000", fill=fill) for fill in fills))
+    drawing = written(NETWORK, tmp_path / f"out{suffix}", backdrop)
+    assert [shape.fill for shape in drawing.shapes[:3]] == fills
+
+
 def test_a_new_dxf_passes_audit_with_coloured_layers_and_its_unit(tmp_path):
     target = tmp_path / "out.dxf"
     assert written(NETWORK, target).declared_metres_per_unit is None
