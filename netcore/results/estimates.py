@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from netcore.names import suggestion
+from netcore.results.details import Details
 
 CONFIDENCE = 0.95
 Part = Literal["source", "sink", "queue", "service", "pool", "branch", "timer", "custom", "system"]
@@ -54,11 +55,20 @@ class Results(Mapping[str, Estimate]):
     time_unit: str
     seed: int
     replications: Sequence[Mapping[str, float]] = field(repr=False)
-    """Each replication's metrics. NaN stands for no observation."""
+    """The metrics of each independent sample: see `sample`. NaN stands for no observation."""
     parts: Mapping[str, Part] = field(repr=False)
     """What each NAME is, in the model's order."""
     assumptions: tuple[str, ...] = field(default=(), repr=False)
     """Sentences on the defaults and simplifications behind the figures."""
+    warnings: tuple[str, ...] = field(default=(), repr=False)
+    """Sentences on why the figures may mislead. Show them wherever the figures are shown."""
+    unstable: tuple[str, ...] = field(default=(), repr=False)
+    """The NAMEs whose queues grow without bound; `system` if only the number inside does."""
+    method: str = field(default="", repr=False)
+    """A sentence on how the intervals were made."""
+    sample: Literal["replication", "pair", "batch"] = field(default="replication", repr=False)
+    """What each of `replications` is: a run, an antithetic pair's mean, or a part of one run."""
+    details: Details | None = field(default=None, repr=False)
 
     def __getitem__(self, metric: str) -> Estimate:
         if metric not in self.replications[0]:
