@@ -21,6 +21,10 @@ VISIT_MINUTES = (1, 2, 4)
 VISITOR_SPEED = 1.1
 LOAD = 0.7
 """The share of their time for which staff are busy, so that queues form and clear."""
+QUEUE_AREA = 40.0
+"""Square metres in which a queue shows as separate figures, even in a picture of a large plan."""
+ROOMY = 0.8
+"""Where no room is that large, this share of the largest will do."""
 
 _ENTRANCE = re.compile(r"entr|eingang|вход|lobby|foyer|vestib", re.I)
 _BASE = re.compile(r"station|staff|reception|office", re.I)
@@ -110,12 +114,15 @@ def _largest_connected_places(layout: Layout) -> list[Node]:
 
 
 def _entrance(places: list[Node], doors: Counter[str]) -> Node:
-    """One that says so; or else the place nearest the middle that is no mere passage."""
+    """One that says so; or else the place nearest the middle with room for a queue."""
     stated = [node for node in places if node.kind == "entrance" or _ENTRANCE.search(node.name)]
     if stated:
         return max(stated, key=lambda node: bool(re.search("main", node.name, re.I)))
     middle = [fmean(node.centre[axis] for node in places) for axis in (0, 1)]
-    return min(_destinations(places, doors), key=lambda node: math.dist(node.centre, middle))
+    rooms = _destinations(places, doors)
+    enough = ROOMY * max(node.shape.area for node in rooms)
+    roomy = (node for node in rooms if node.shape.area >= min(enough, QUEUE_AREA))
+    return min(roomy, key=lambda node: math.dist(node.centre, middle))
 
 
 def _destinations(places: list[Node], doors: Counter[str]) -> list[Node]:

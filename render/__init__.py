@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from netcore.layout.findings import Finding
@@ -31,17 +31,19 @@ def save_animation(
     size: tuple[int, int],
     region: tuple[float, float, float, float] | None = None,
     network: str | None = None,
+    view: Literal["plan", "flowchart"] | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Write the run from `start` to `end` as an .mp4 or .gif that lasts `seconds`.
 
     A .png shows the moment `start`. Times are in seconds. `region` is (left, bottom, right, top)
-    in metres, and `network` defaults to the first. `progress` gets the frames done and their total.
+    in metres, and `network` defaults to the first. `view` defaults to the plan, if there is one.
+    `progress` gets the frames done and their total.
     """
     from . import animation
 
     timing = animation.Timing(start, end, seconds, fps)
-    animation.save_animation(trace, target, timing, size, region, network, progress)
+    animation.save_animation(trace, target, timing, size, region, network, view, progress)
 
 
 def topology_page(

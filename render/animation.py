@@ -11,9 +11,11 @@ from netcore.names import matching, suggestion
 from netcore.results.trace import Trace
 
 from . import gif
+from .flowchart.stage import FlowScene
 from .frames import Frames
-from .plan import Region
+from .plan import Region, plan_bounds
 from .sheet import Pixels, check_size
+from .stage import PlanScene
 
 FPS_LIMITS = (0.1, 240.0)
 MOST_FRAMES = 1_000_000
@@ -40,6 +42,7 @@ def save_animation(
     size: tuple[int, int],
     region: Region | None,
     network: str | None,
+    view: str | None,
     progress: Progress | None,
 ) -> None:
     suffix = target.suffix.lower()
@@ -48,11 +51,16 @@ def save_animation(
     check_size(size)
     _check_region(region)
     _check_start(timing.start, trace)
-    network = _choose_network(trace, network)
+    on_flowchart = view == "flowchart" or (view is None and not trace.layouts)
+
+    def frames_of(window: tuple[float, float], speed_up: float | None = None) -> Frames:
+        if on_flowchart:
+            return Frames(trace, _flow_scene(trace, window, speed_up), window, size, speed_up)
+        return Frames(trace, _plan_scene(trace, network, window, region), window, size, speed_up)
+
     if suffix == ".png":
         with atomic_path(target) as scratch:
-            frames = Frames(trace, network, (timing.start, timing.start), size, region)
-            frames.at(timing.start).save_png(scratch)
+            frames_of((timing.start, timing.start)).at(timing.start).save_png(scratch)
         return
 
     _check_video(timing)
@@ -62,7 +70,7 @@ def save_animation(
     count = max(1, round(timing.seconds * fps))
     speed_up = (timing.end - timing.start) / timing.seconds
     with atomic_path(target) as scratch:
-        frames = Frames(trace, network, (timing.start, timing.end), size, region, speed_up)
+        frames = frames_of((timing.start, timing.end), speed_up)
         images = _play(frames, timing, count, progress)
         # The rate gives way a little where the length is not a whole number of frames.
         fps = min(count / timing.seconds, 2 * fps)
@@ -81,6 +89,31 @@ def _play(
         yield frames.at(timing.start + (timing.end - timing.start) * number / count).pixels
         if progress:
             progress(number + 1, count)
+
+
+def _flow_scene(trace: Trace, window: tuple[float, float], speed_up: float | None) -> FlowScene:
+    if not trace.flowchart.boxes:
+        raise InputError("The recording has no plan and no flowchart to show the run on.")
+    return FlowScene(trace, window, speed_up or 0)
+
+
+def _plan_scene(
+    trace: Trace, network: str | None, window: tuple[float, float], region: Region | None
+) -> PlanScene:
+    network = _choose_network(trace, network)
+    if region:
+        left, bottom, right, top = plan_bounds(trace.layouts[network])
+        if region[0] >= right or region[2] <= left or region[1] >= top or region[3] <= bottom:
+            raise InputError(
+                f"The region {_listed(region)} is off the plan, which has x from {left:.1f} to "
+                f"{right:.1f} and y from {bottom:.1f} to {top:.1f}. Give its left, bottom, right "
+                "and top in metres."
+            )
+    return PlanScene(trace, network, window, region)
+
+
+def _listed(region: Region) -> str:
+    return ", ".join(f"{side:g}" for side in region)
 
 
 def _choose_network(trace: Trace, network: str | None) -> str:
@@ -125,6 +158,6 @@ def _check_region(region: Region | None) -> None:
     left, bottom, right, top = region
     if not all(SMALLEST_REGION <= side < math.inf for side in (right - left, top - bottom)):
         raise InputError(
-            f"Cannot show the region {left:g}, {bottom:g}, {right:g}, {top:g}. Give its left, "
+            f"Cannot show the region {_listed(region)}. Give its left, "
             f"bottom, right and top in metres, with sides of at least {SMALLEST_REGION:g} m."
         )

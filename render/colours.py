@@ -30,6 +30,10 @@ SEVERITY = {"error": "#d62839", "warning": "#e8890c", "info": "#6b7a8f"}
 
 WAITING = "#ffc53d"
 """Kept out of the groups' colours, so that it means one thing."""
+FAULT = "#c8102e"
+"""Of a unit that is out of order, and of an entity that is turned away."""
+TINT = 0.22
+"""The strength of a busy room's colour."""
 
 _GROUPS = (
     *("#1f6fd6", "#e0492f", "#12996b", "#8e4fd0", "#0fa3bd", "#d63c94", "#8a5a2b", "#6f9412"),

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 import shapely
 from PIL import Image, ImageDraw
@@ -15,12 +16,20 @@ from . import colours
 from .colours import Rgb
 from .sheet import MODE
 
+Shown = Literal[State, "down", "unserved"]
+"""The states that a figure can be drawn in."""
+
 PHASES = 4
 """Positions within a pixel, along each axis, so that slow movers do not judder."""
 _FINE = 8
 """Pixels drawn for each one shown. A multiple of PHASES."""
 _REACH = 0.72
 """From the middle of a sprite to its edge, in figure heights."""
+_BADGES = {
+    "down": box(-0.05, -0.03, 0.05, 0.22) | Point(0, -0.16).buffer(0.06),
+    "unserved": affinity.rotate(box(-0.22, -0.05, 0.22, 0.05) | box(-0.05, -0.22, 0.05, 0.22), 45),
+}
+"""White signs on a red disc."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class _Design:
 class Sprite:
     """One look in one colour and state. `height` is in pixels."""
 
-    def __init__(self, look: Look, colour: Rgb, state: State, height: float) -> None:
+    def __init__(self, look: Look, colour: Rgb, state: Shown, height: float) -> None:
         self._half = math.ceil(height * _REACH) + 2
         self._fine = _paint(_designs()[look], colour, state, height * _FINE, self._half * _FINE)
         self._phases: dict[tuple[int, int], tuple[Image.Image, Image.Image]] = {}
@@ -53,13 +62,13 @@ class Sprite:
         return self._phases[across, down]
 
 
-def _paint(design: _Design, colour: Rgb, state: State, height: float, half: int) -> Image.Image:
+def _paint(design: _Design, colour: Rgb, state: Shown, height: float, half: int) -> Image.Image:
     white = colours.rgb(colours.PAPER)
     pixel = _FINE / height
     layers = [(design.body.buffer(max(0.055, 0.9 * pixel)), white), (design.body, colour)]
     if state == "waiting":
         layers.insert(0, (Point(0, 0).buffer(0.66), colours.rgb(colours.WAITING)))
-    if state == "idle":
+    if state in ("idle", "down"):
         hollow = design.body.buffer(-max(0.055, pixel))
         layers += [
             (hollow, colours.paler(colour, 0.14)),
@@ -67,6 +76,10 @@ def _paint(design: _Design, colour: Rgb, state: State, height: float, half: int)
         ]
     else:
         layers.append((design.details, white))
+    if state in _BADGES:
+        badge = affinity.translate(_BADGES[state], 0.3, -0.28)
+        disc = Point(0.3, -0.28).buffer(0.33)
+        layers += [(disc.buffer(0.06), white), (disc, colours.rgb(colours.FAULT)), (badge, white)]
     image = Image.new("RGBA", (2 * half, 2 * half))
     for area, paint in layers:
         placed = affinity.affine_transform(area, [height, 0, 0, -height, half, half])

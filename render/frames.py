@@ -1,4 +1,4 @@
-"""Whole frames: the header with its clock, the plan, the panel and the scale bar."""
+"""Whole frames: the header with its clock, the scene, the panel and the scale bar."""
 
 import math
 from collections.abc import Sequence
@@ -8,16 +8,15 @@ from typing import get_args
 import numpy as np
 from PIL import Image
 
-from netcore.results.sampler import whole_rooms
-from netcore.results.trace import State, Trace
+from netcore.results.clock import DAY, clock_text
+from netcore.results.trace import Trace
 
 from . import colours, lettering, panel
-from .figures import Sprite
+from .figures import Shown, Sprite
 from .panel import Line, Panel
-from .plan import Region, plan_bounds
+from .scene import Scene
 from .sheet import MODE, Pixels, Sheet, figures_width, text_size
-from .stage import Stage, groups_of
-from .view import Box, View
+from .view import Box, centred
 
 HEADER, FOOTER = 3.3, 1.9
 """In heights of text."""
@@ -27,13 +26,12 @@ BESIDE_IS_BETTER = 1.08
 """The panel reads best as a column, so it moves below only for a clearly larger plan."""
 BEST_DEPTH = 4
 """Lines in a panel below the plan, where the plan leaves the choice."""
-DAY = 86_400
 
 
 @dataclass(frozen=True)
 class _Arrangement:
     plan: Box
-    view: View
+    scale: float
     panel: Box
     columns: list[list[Line | None]]
     shown: float
@@ -41,55 +39,49 @@ class _Arrangement:
 
     @property
     def merit(self) -> float:
-        return self.view.pixels_per_metre * (0.1 + self.shown)
+        return self.scale * (0.1 + self.shown)
 
 
 class Frames:
-    """The pictures of one network from `window[0]` to `window[1]`."""
+    """The pictures of a scene from `window[0]` to `window[1]`."""
 
     def __init__(
         self,
         trace: Trace,
-        network: str,
+        scene: Scene,
         window: tuple[float, float],
         size: tuple[int, int],
-        region: Region | None = None,
         speed_up: float | None = None,
     ) -> None:
         self._clock_start, self._window, self._size = trace.clock_start, window, size
         self._em = em = text_size(size)
         self._header = round(HEADER * em)
-        layout, actors = trace.layouts[network], trace.actors.get(network, [])
-        self._groups = groups = groups_of(actors)
-        tinted = {actors[index].group for index in whole_rooms(actors, layout)}
-        sections = [
-            *panel.legend(groups, actors, tinted),
-            panel.readings(trace.gauges, groups, window),
-        ]
-        body = (0, self._header, *size)
-        chosen = _arrange(body, region or plan_bounds(layout), sections, em)
+        self._groups = scene.groups
+        day = trace.clock_start % DAY
+        self._weekday = trace.clock_start >= DAY or day + max(trace.end, window[1]) > DAY
+        tints = {group.name: group.colour for group in scene.groups}
+        sections: list[Sequence[Line]] = [*scene.legend]
+        sections.append(panel.readings(trace.gauges, tints, window))
+        chosen = _arrange((0, self._header, *size), scene, sections, em)
 
-        self.view = chosen.view
-        self.corner = chosen.view.centred_in(chosen.plan)
-        """Where the view's top left corner is in the frame."""
-        self._stage = Stage(trace, network, window, chosen.view, groups, em)
+        self._stage = stage = scene.staged(_size_of(chosen.plan), em)
+        self._corner = x, y = centred(stage.size, chosen.plan)
         self._blank, self._sheet = Sheet(size), Sheet(size)
         self._panel = None
         if chosen.columns:
             self._panel = Panel(self._blank, chosen.panel, chosen.columns, round(0.9 * em))
-        title = f"{trace.title} · {network}" if len(trace.layouts) > 1 else trace.title
-        self._draw_header(title, speed_up)
-        below = (self.corner[0] + em, self.corner[1] + self.view.size[1] + FOOTER * em / 2.5)
-        below = (min(below[0], chosen.plan[2] / 2), below[1])
-        self._blank.scale_bar(
-            below, self.view.pixels_per_metre, chosen.plan[2] / 7, round(0.8 * em)
-        )
+        self._draw_header(scene.title, speed_up)
+        if stage.pixels_per_metre:
+            below = (min(x + em, chosen.plan[2] / 2), y + stage.size[1] + FOOTER * em / 2.5)
+            self._blank.scale_bar(
+                below, stage.pixels_per_metre, chosen.plan[2] / 7, round(0.8 * em)
+            )
 
     def at(self, time: float) -> Sheet:
         """The frame for this time, which the next call draws over."""
         sheet = self._sheet
         sheet.pixels[:] = self._blank.pixels
-        sheet.image.paste(self._stage.picture(time), self.corner)
+        sheet.image.paste(self._stage.picture(time), self._corner)
         em, width = self._em, self._size[0]
         end = (width - em, self._header / 2)
         sheet.write_figures(self._clock(time), end, round(1.45 * em), colours.INK, bold=True)
@@ -102,29 +94,29 @@ class Frames:
     def samples(self) -> list[Pixels]:
         """Pictures that between them hold the colours of every frame."""
         cell = round(3 * self._em)
-        figures = Image.new(MODE, (cell * 3, cell * (len(self._groups) or 1)), colours.ROOM)
+        states = get_args(Shown)
+        figures = Image.new(
+            MODE, (cell * len(states), cell * (len(self._groups) or 1)), colours.ROOM
+        )
         for row, group in enumerate(self._groups):
-            for column, state in enumerate(get_args(State)):
+            for column, state in enumerate(states):
                 sprite = Sprite(group.look, group.colour, state, 2 * self._em)
                 sprite.stamp(figures, (column + 0.5) * cell, (row + 0.5) * cell)
-        rooms = list(self._stage.sampler.whole_rooms)
         return [
             np.array(figures),
             self.at(self._window[1]).pixels.copy(),
-            *(np.array(self._stage.backdrop(busy)) for busy in ([], rooms)),
+            *map(np.array, self._stage.backdrops()),
         ]
 
     def _clock(self, time: float) -> str:
-        # Frame times are sums of fractions, and may fall just short of a whole second.
-        days, seconds = divmod(math.floor(self._clock_start + time + 1e-6), DAY)
-        clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        return f"Day {days + 1}  {clock}" if self._clock_start + self._window[1] >= DAY else clock
+        return clock_text(self._clock_start + time, self._weekday)
 
     def _draw_header(self, title: str, speed_up: float | None) -> None:
         em, sheet, y = self._em, self._blank, self._header / 2
         self._draw_rule(sheet, self._size[0], colours.RULE)
         right = self._size[0] - 2 * em
-        right -= figures_width(self._clock(self._window[1]), round(1.45 * em), bold=True)
+        clocks = map(self._clock, np.linspace(*self._window, 50))
+        right -= max(figures_width(clock, round(1.45 * em), bold=True) for clock in clocks)
         if speed_up and right > 16 * em:
             pace = f"{speed_up:,.0f}" if speed_up >= 10 else f"{speed_up:.2g}"
             text = "real time" if pace == "1" else f"{pace}\N{MULTIPLICATION SIGN} real time"
@@ -136,8 +128,12 @@ class Frames:
         sheet.fill(0, self._header - max(2, round(self._em / 6)), right, self._header, colour)
 
 
+def _size_of(box: Box) -> tuple[int, int]:
+    return (box[2] - box[0], max(box[3] - box[1], 1))
+
+
 def _arrange(
-    body: Box, region: Region, sections: Sequence[Sequence[Line]], em: float
+    body: Box, scene: Scene, sections: Sequence[Sequence[Line]], em: float
 ) -> _Arrangement:
     """The panel beside the plan or below it, whichever shows most of both."""
     left, top, right, bottom = body
@@ -154,9 +150,9 @@ def _arrange(
             edge = bottom - (round((max(map(len, lines)) * panel.ROW + 1) * small) if lines else 0)
             plan, box = (left, top, right, edge), (left, edge, right, bottom)
         plan = (plan[0], plan[1], plan[2], plan[3] - round(FOOTER * em))
-        view = View.fitted(region, (plan[2] - plan[0], max(plan[3] - plan[1], 1)))
+        scale = scene.scale_in(_size_of(plan), em)
         shown = sum(not isinstance(line, panel.Note) for section in kept for line in section)
-        return _Arrangement(plan, view, box, lines, shown / (sum(map(len, sections)) or 1))
+        return _Arrangement(plan, scale, box, lines, shown / (sum(map(len, sections)) or 1))
 
     tall = int((bottom - top - small) / (panel.TIGHTEST_ROW * small))
     deepest = int((PANEL_SHARES[1] * (bottom - top) - small) / (panel.ROW * small))

@@ -50,7 +50,7 @@ def width(line: str, size: float, bold: bool = False) -> float:
 def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
     """The text made printable, and cut in the middle if it is wider than `room`."""
     line = printable(text)
-    if width(line, size, bold) <= room:
+    if width(line, size, bold) <= max(room, 0):
         return line
     # Names that share a beginning, such as "Waiting at ...", differ at the end.
     for kept in range(min(len(line) - 1, int(len(line) * room / width(line, size, bold))), 0, -1):

@@ -2,16 +2,15 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from netcore.results.trace import Actor, Gauge, Look, State
+from netcore.results.trace import Gauge, Look
 
 from . import colours, lettering
 from .colours import Rgb
-from .figures import Sprite
+from .figures import Shown, Sprite
 from .sheet import Sheet, figures_width
-from .stage import TINT, Group
 from .view import Box
 
 ROW = 1.85
@@ -21,7 +20,7 @@ COLUMN_LIMITS = (9.0, 17.0)
 """All in heights of text."""
 SHORT_QUEUE = 5
 """A shorter queue does not fill its bar, even at its longest."""
-_GREY = colours.rgb(colours.SOFT_INK)
+_STATE_NAMES = {"down": "out of order"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Key:
     label: str
     look: Look
     colour: Rgb
-    state: State | None = "busy"
+    state: Shown | None = "busy"
 
 
 @dataclass(frozen=True)
@@ -42,26 +41,50 @@ class Reading:
     colour: Rgb
     peak: float
     """The greatest value in the window."""
+    capacity: Gauge | None = None
+    """The limit, where that changes."""
 
     @property
     def label(self) -> str:
         return self.gauge.label
 
     @property
-    def full(self) -> float:
-        """The value that fills the bar; 0 for a line with no bar."""
-        if self.gauge.kind == "queue" and self.peak:
-            return max(self.peak, SHORT_QUEUE)
-        return (self.gauge.limit or self.peak) if self.gauge.kind == "busy" else 0
+    def has_bar(self) -> bool:
+        if self.gauge.kind == "busy":
+            return bool(self.greatest_limit or self.peak)
+        return self.gauge.kind == "queue" and self.peak > 0
 
-    def text(self, value: float) -> str:
-        figure = f"{value:,.0f}" if value == round(value) else f"{value:,.1f}"
-        return figure if self.gauge.limit is None else f"{figure}/{self.gauge.limit:,}"
+    @property
+    def greatest_limit(self) -> float | None:
+        return max(self.capacity.values, default=0) if self.capacity else self.gauge.limit
+
+    def limit(self, time: float) -> float | None:
+        return _value(self.capacity, time) if self.capacity else self.gauge.limit
+
+    def share(self, time: float) -> float:
+        """How much of the bar is filled."""
+        value = _value(self.gauge, time)
+        full = max(self.peak, SHORT_QUEUE) if self.gauge.kind == "queue" else self.limit(time)
+        return value and value / max(self.peak if full is None else full, value)
+
+    def text(self, time: float) -> str:
+        return _out_of(_value(self.gauge, time), self.limit(time))
 
     def room(self, em: float) -> float:
         """Pixels that the figure can take."""
         whole = all(value == round(value) for value in self.gauge.values[:100])
-        return figures_width(self.text(math.floor(self.peak) + (0 if whole else 0.5)), em, True)
+        widest = _out_of(math.floor(self.peak) + (0 if whole else 0.5), self.greatest_limit)
+        return figures_width(widest, em, True)
+
+
+def _value(gauge: Gauge, time: float) -> float:
+    count = bisect_right(gauge.times, time)
+    return gauge.values[count - 1] if count else 0
+
+
+def _out_of(value: float, limit: float | None) -> str:
+    numbers = (number for number in (value, limit) if number is not None)
+    return "/".join(f"{n:,.0f}" if n == round(n) else f"{n:,.1f}" for n in numbers)
 
 
 @dataclass(frozen=True)
@@ -72,39 +95,26 @@ class Note:
 Line = Key | Reading | Note
 
 
-def legend(groups: Sequence[Group], actors: Sequence[Actor], tinted: set[str]) -> list[list[Line]]:
-    """A section for the groups, and one for the states that this run can show."""
-    keys: list[Line] = [
-        Key(f"{g.name} in use", g.look, g.colour, None)
-        if g.name in tinted and g.look == "room"
-        else Key(g.name, g.look, g.colour)
-        for g in groups
-    ]
-    states: list[Line] = []
-    units = (
-        a for a in actors if a.kind != "entity" and not (a.look == "room" and a.group in tinted)
-    )
-    if unit := next(units, None):
-        states += [Key("busy", unit.look, _GREY), Key("idle", unit.look, _GREY, "idle")]
-    if waiter := next((a for a in actors if any(s == "waiting" for _, s in a.states)), None):
-        states.append(Key("waiting", waiter.look, _GREY, "waiting"))
-    return [keys, states]
+def state_key(state: Shown, look: Look) -> Key:
+    return Key(_STATE_NAMES.get(state, state), look, colours.rgb(colours.SOFT_INK), state)
 
 
 def readings(
-    gauges: Sequence[Gauge], groups: Sequence[Group], window: tuple[float, float]
-) -> list[Line]:
+    gauges: Sequence[Gauge], groups: Mapping[str, Rgb], window: tuple[float, float]
+) -> list[Reading]:
     """Totals, then units at work, then queues, the longest first."""
-    by_label = {f"{group.name} busy": group.colour for group in groups}
+    kinds = ("inside", "finished", "busy", "queue")
+    by_label = {f"{name} busy": colour for name, colour in groups.items()}
+    capacities = {gauge.of: gauge for gauge in gauges if gauge.kind not in kinds}
     lines = []
-    for gauge in gauges:
+    for gauge in (gauge for gauge in gauges if gauge.kind in kinds):
         first, last = (bisect_right(gauge.times, time) for time in window)
         usual = colours.WAITING if gauge.kind == "queue" else colours.SOFT_INK
         peak = max(gauge.values[max(first - 1, 0) : last], default=0)
-        lines.append(Reading(gauge, by_label.get(gauge.label, colours.rgb(usual)), peak))
-    kinds = ("inside", "finished", "busy", "queue")
+        capacity = capacities.get(gauge.of) if gauge.kind == "busy" else None
+        lines.append(Reading(gauge, by_label.get(gauge.label, colours.rgb(usual)), peak, capacity))
     lines.sort(key=lambda r: (kinds.index(r.gauge.kind), -r.peak * (r.gauge.kind == "queue")))
-    return list(lines)
+    return lines
 
 
 def column_width(sections: Sequence[Sequence[Line]], em: float) -> float:
@@ -181,11 +191,8 @@ class Panel:
 
     def update(self, sheet: Sheet, time: float) -> None:
         for reading, left, right, y in self._live:
-            count = bisect_right(reading.gauge.times, time)
-            value = reading.gauge.values[count - 1] if count else 0
-            sheet.write_figures(reading.text(value), (right, y), self._em, colours.INK, bold=True)
-            if value and reading.full:
-                share = min(value / reading.full, 1)
+            sheet.write_figures(reading.text(time), (right, y), self._em, colours.INK, bold=True)
+            if reading.has_bar and (share := reading.share(time)):
                 self._draw_bar(sheet, left, left + (right - left) * share, y, reading.colour)
 
     def _draw_line(self, sheet: Sheet, line: Line, left: float, right: float, y: float) -> None:
@@ -193,7 +200,7 @@ class Panel:
         if isinstance(line, Reading):
             y -= round(0.1 * em)
             self._live.append((line, left, right, y))
-            if line.full:
+            if line.has_bar:
                 self._draw_bar(sheet, left, right, y, colours.RULE)
             right -= line.room(em) + em / 2
         elif isinstance(line, Key):
@@ -209,7 +216,7 @@ class Panel:
             height = (1.05 if key.state == "waiting" else 1.2) * self._em
             Sprite(key.look, key.colour, key.state, height).stamp(sheet.image, x, y)
         else:
-            for inset, strength in ((0, 0.6), (1, TINT)):
+            for inset, strength in ((0, 0.6), (1, colours.TINT)):
                 reach = half - inset
                 paint = colours.paler(key.colour, strength)
                 sheet.fill(x - reach, y - reach, x + reach, y + reach, paint)

@@ -12,7 +12,7 @@ from netcore.layout.layout import Layout
 from . import colours
 from .plan import LEAST_MARGIN, Region, blank_axes, draw_plan, picture_of, plan_bounds
 from .sheet import Sheet, check_size, text_size
-from .view import View
+from .view import View, centred
 
 _MARKERS: dict[Severity, str] = {"warning": "^", "error": "o"}
 
@@ -27,7 +27,7 @@ def save_plan(layout: Layout, target: Path, size: tuple[int, int]) -> None:
     _mark_findings(axes, layout, em)
 
     sheet = Sheet(size)
-    sheet.image.paste(picture_of(axes), view.centred_in((0, 0, size[0], size[1] - footer)))
+    sheet.image.paste(picture_of(axes), centred(view.size, (0, 0, size[0], size[1] - footer)))
     y = size[1] - footer / 2
     x = em
     if layout.source.scale_known:

@@ -36,6 +36,7 @@ class View:
     def pixel(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.left) * self.pixels_per_metre, (self.top - y) * self.pixels_per_metre
 
-    def centred_in(self, box: Box) -> tuple[int, int]:
-        """Where the view's top left corner goes."""
-        return (box[0] + box[2] - self.size[0]) // 2, (box[1] + box[3] - self.size[1]) // 2
+
+def centred(size: tuple[int, int], box: Box) -> tuple[int, int]:
+    """Where the top left corner of a picture of this size goes."""
+    return (box[0] + box[2] - size[0]) // 2, (box[1] + box[3] - size[1]) // 2

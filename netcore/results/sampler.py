@@ -22,6 +22,7 @@ from netcore.results.trace import Actor, State, Trace
 SPACING = 0.8
 """Metres between people who stand side by side."""
 _TRACKS_KEPT = 20_000
+_OFF_SHIFT: str = "off"
 
 
 class Pose(NamedTuple):
@@ -77,7 +78,8 @@ class Sampler:
                     point = self._position(index, time - lag) or point
                 actor = self.actors[index]
                 usual: State = "busy" if actor.kind == "entity" else "idle"
-                poses.append(Pose(index, *point, value_at(actor.states, time, usual)))
+                if (state := value_at(actor.states, time, usual)) != _OFF_SHIFT:
+                    poses.append(Pose(index, *point, state))
         return poses
 
     def _position(self, index: int, time: float) -> Point | None:

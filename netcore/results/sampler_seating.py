@@ -2,8 +2,11 @@
 
 import math
 import zlib
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from netcore.layout.drawing import Point
@@ -44,6 +47,7 @@ class Seating:
         self._actors, self._floors, self._parties = actors, floors, parties
         self._homes = {index: Spot(node.centre) for index, node in whole_rooms.items()}
         self._claims: dict[int, _Claim] = {}
+        self._entities_in: dict[str, list[_Claim]] = defaultdict(list)
         self._give_homes()
 
     def seat(self, stays: Mapping[int, list[Stay]]) -> None:
@@ -55,6 +59,8 @@ class Seating:
             if spot.number is not None:
                 self._floors.spots(need.node).hold(spot, need.end)
             self._claims[need.actor] = _Claim(need, spot)
+            if self._actors[need.actor].kind == "entity":
+                self._entities_in[need.node].append(self._claims[need.actor])
             if not need.stay.rests or need.stay.rests[-1][1] != spot.point:
                 need.stay.rests.append((need.start, spot.point))
 
@@ -109,6 +115,8 @@ class Seating:
             return self._floors.spots(need.node).beside(companion, need.start)
         if need.start == need.end:
             return Spot(self._floors.nodes[need.node].centre)
+        if actor.kind != "entity" and (host := self._host_spot(need)):
+            return self._floors.spots(need.node).beside(host, need.start)
         return self._floors.spots(need.node).any_free(_dice(actor, need.start), need.start)
 
     def _companion_spot(self, need: _Need) -> Point | None:
@@ -119,6 +127,30 @@ class Seating:
         if not here:
             return None
         return min(here, key=lambda c: (c.need.actor not in need.leaders, c.need.start)).spot.point
+
+    def _host_spot(self, need: _Need) -> Point | None:
+        """Where the entity stands that a working unit has most likely been sent to.
+
+        A trace does not say who holds a unit, but the two turned busy at about the same time.
+        """
+        here = self._entities_in[need.node]
+        here[:] = [claim for claim in here if claim.need.end > need.start]
+        seized = self._busy_since(need.actor, need.start)
+        if seized is None:
+            return None
+        gaps = [
+            (abs(since - seized), claim.spot.point)
+            for claim in here
+            if (since := self._busy_since(claim.need.actor, need.start)) is not None
+        ]
+        return min(gaps)[1] if gaps else None
+
+    def _busy_since(self, index: int, time: float) -> float | None:
+        actor = self._actors[index]
+        count = bisect_right(actor.states, time, key=itemgetter(0))
+        first = (actor.steps[0][0], "busy" if actor.kind == "entity" else "idle")
+        since, state = actor.states[count - 1] if count else first
+        return since if state == "busy" else None
 
     def _apart(self, a: Point, b: Point) -> bool:
         return math.dist(a, b) > BESIDE * self._floors.spacing

@@ -64,6 +64,8 @@ class Arrow:
     """From the edge of one tile to that of the next, or to its lane, in level and upright runs."""
     label: Point
     """The middle of a clear spot for a short figure."""
+    bundle: int
+    """Arrows of a bundle share their start or their end, and may run as one line."""
 
 
 @dataclass(frozen=True)

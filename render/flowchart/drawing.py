@@ -19,7 +19,6 @@ from .kinds import is_step, kind_of
 from .tiles import ICON, ICON_GAP, LEADING, MOST_ICONS, NOTE, PADDING, SMALL_ICON
 
 ARROW = "#8793a4"
-UNSERVED = colours.SEVERITY["error"]
 WEIGHTS = (1.3, 6.0)
 """Of an arrow with no flow, and of the one with most."""
 CORNER = 7
@@ -46,7 +45,7 @@ def draw_flowchart(
     counts = [(flows or {}).get(arrow.link, 0.0) for arrow in diagram.arrows]
     most = max(counts, default=0) or 1
     for arrow, count in zip(diagram.arrows, counts, strict=True):
-        colour = UNSERVED if arrow.link.kind == "unserved" else ARROW
+        colour = colours.FAULT if arrow.link.kind == "unserved" else ARROW
         _draw_arrow(pen, arrow, WEIGHTS[0] + (WEIGHTS[1] - WEIGHTS[0]) * count / most, colour)
         if flows is not None:
             ink = colours.INK if colour == ARROW else colour
@@ -133,13 +132,18 @@ def _draw_tile(pen: _Pen, tile: Tile, highlight: str | None) -> None:
 
 def _draw_arrow(pen: _Pen, arrow: Arrow, weight: float, colour: str) -> None:
     points = np.array(arrow.points)
+    # Each bundle lies on a strip of paper, so that a crossing does not look like a junction.
+    layer = 2 - 1 / (arrow.bundle + 1)
+    casing = PathPatch(_rounded(arrow.points), fill=False, edgecolor=colours.PAPER)
+    casing.set(linewidth=(weight + 5) * pen.scale, zorder=math.nextafter(layer, 0))
+    pen.axes.add_artist(casing)
     for tip, behind in [(-1, -2), (0, 1)][: 2 if arrow.link.kind == "visit" else 1]:
         back = np.sign(points[behind] - points[tip]) * (6.5 + 0.7 * weight)
         wing = back[::-1] * 0.55
         head = [points[tip], points[tip] + back + wing, points[tip] + back - wing]
         pen.axes.add_artist(Polygon(head, facecolor=colour, linewidth=0, zorder=2))
         points[tip] += 0.9 * back
-    line = PathPatch(_rounded(points.tolist()), fill=False, edgecolor=colour, zorder=2)
+    line = PathPatch(_rounded(points.tolist()), fill=False, edgecolor=colour, zorder=layer)
     line.set_linewidth(weight * pen.scale)
     if dashes := _DASHES.get(arrow.link.kind):
         line.set_linestyle((0, [dash / math.sqrt(weight) for dash in dashes]))
@@ -151,6 +155,6 @@ def _rounded(points: Sequence[Point]) -> Path:
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
         radius = min(CORNER, math.dist(before, corner) / 2, math.dist(corner, after) / 2)
         first, last = (corner + radius * np.sign(np.subtract(p, corner)) for p in (before, after))
-        vertices += [first, corner, last]
+        vertices += [tuple(first), corner, tuple(last)]
         codes += [Path.LINETO, Path.CURVE3, Path.CURVE3]
     return Path([*vertices, points[-1]], [*codes, Path.LINETO])

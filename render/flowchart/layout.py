@@ -24,9 +24,9 @@ SIDE = 30
 """The most that arrows spread over one side of a tile, or of its lane."""
 LABEL = (36, 13)
 """The room for an arrow's figure."""
-DEPTHS = (math.inf, 6, 4, 3)
+DEPTHS = (24, 16, 12, 8, 6, 4, 3)
 """The limits to try on the tiles in a column. A larger fan goes on in the next."""
-SHALLOWER, PER_CUT = 0.96, 0.985
+SHALLOWER, PER_CUT = 0.975, 0.985
 """What a lower limit, and each arrow cut by wrapping, take from an arrangement's merit."""
 
 
@@ -64,17 +64,18 @@ def lay_out(
         for way, edge in zip(ways, edges, strict=True)
     ]
     labels = _labels(lines, ways, tiles)
-    arrows = tuple(Arrow(*parts) for parts in zip(links, lines, labels, strict=True))
+    bundles = (way.bundle for way in ways)
+    arrows = tuple(Arrow(*parts) for parts in zip(links, lines, labels, bundles, strict=True))
     return Diagram((math.ceil(width), math.ceil(height)), tuple(tiles), arrows)
 
 
 def _best_cells(tiles: Sequence[Tile], edges: Sequence[Edge], page: Point) -> list[Cell]:
     best: tuple[float, list[Cell]] = (0.0, [])
-    for level, depth in enumerate(DEPTHS):
-        band = in_one_band(len(tiles), edges, int(min(depth, len(tiles))))
+    bands = (tuple(in_one_band(len(tiles), edges, depth)) for depth in (len(tiles), *DEPTHS))
+    for level, band in enumerate(dict.fromkeys(bands)):
         severed = cuts(band, edges)
         length = len(severed)
-        widths = {math.ceil(length / bands) for bands in range(1, length + 1)}
+        widths = {math.ceil(length / parts) for parts in range(1, length + 1)}
         for across in sorted(widths | {min(n + 1, length) for n in widths}, reverse=True):
             cells = wrapped(band, across)
             scales = (page[axis] / _grid_lines(tiles, cells, [], axis)[1] for axis in (0, 1))
@@ -100,6 +101,10 @@ def _grid_lines(
                 reach = (run.tracks - 1) * TRACK / 2 + GUTTERS[axis] / 2 + TRACK / 2
                 before[one[axis]] = max(before[one[axis]], reach)
     after = before.copy()
+    for way in ways:  # a last short leg needs room for the head and the figure
+        line, end = (corner[axis] for corner in way.corners[-2:])
+        if end == line + 1:
+            after[line] = before[line] + GUTTERS[axis] / 2 - TRACK / 2
     for tile, cell in zip(tiles, cells, strict=True):
         line, half = 2 * cell[axis] + 1, (tile.width, tile.height)[axis] / 2
         before[line] = max(before[line], half + (0 if axis else tile.room.lane))
@@ -140,7 +145,7 @@ def _labels(
         spots = np.array(_spots_beside(points[::-1] if way.fans_out else points))[:, None]
         sides = np.minimum(spots + half, taken[:, 2:]) - np.maximum(spots - half, taken[:, :2])
         x, y = spots[sides.clip(0).prod(axis=2).sum(axis=1).argmin(), 0].tolist()
-        taken[len(fixed) + number] = (*((x, y) - half), *((x, y) + half))
+        taken[len(fixed) + number] = (x - half[0], y - half[1], x + half[0], y + half[1])
         labels.append((x, y))
     return labels
 

@@ -108,7 +108,7 @@ def _columns(
     filled: Counter[tuple[int, bool]] = Counter()
     for tile in order:
         column = max((columns[edge.start] + 1 for edge in into[tile]), default=0)
-        if into[tile] and tile not in leading_on and all(e.kind == "unserved" for e in into[tile]):
+        if tile not in leading_on and [edge.kind for edge in into[tile]] == ["unserved"]:
             column -= 1  # straight below the block that turns them away
         aside = _is_aside(into[tile])
         while into[tile] and filled[column, aside] >= depth:

@@ -5,7 +5,7 @@ the gutters between them. No way enters a cell that holds a tile.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import pairwise
@@ -13,17 +13,19 @@ from itertools import pairwise
 from .placing import Cell, Edge
 
 Spot = tuple[int, int]
-Bundle = Hashable
-"""Arrows from one tile, or arrows to one tile, which may run as one line."""
+Bundle = int
+"""Stands for arrows from one tile, or arrows to one tile, which may run as one line."""
 
 EAST, SOUTH, WEST, NORTH = (1, 0), (0, 1), (-1, 0), (0, -1)
 # Costs, in steps of the grid.
 BEND, CROSSING, BESIDE_ANOTHER, IN_BUNDLE = 1.5, 2.0, 0.7, 0.6
-LEAVING = {EAST: 0.0, SOUTH: 1.8, NORTH: 2.0}
+LEAVING = {EAST: 0.0, NORTH: 1.8, SOUTH: 2.0}
 LEAVING_ASIDE = {SOUTH: 0.0, EAST: 4.0, NORTH: 4.0}
-ARRIVING = {EAST: 0.0, SOUTH: 1.9, NORTH: 2.1}
+ARRIVING = {EAST: 0.0, SOUTH: 1.8, NORTH: 2.0}
 """By the heading. Nothing leaves on the left or arrives on the right, so the flow reads one way."""
-SHARED_SIDE = 3.0
+OVERSHOOT = 4.0
+"""For arriving from below at a tile that is further down."""
+SHARED_SIDE = 5.0
 """For using a side of a tile that another bundle uses."""
 
 
@@ -45,30 +47,36 @@ class Run:
 class Route:
     corners: list[Spot]
     runs: list[Run]
+    bundle: int
     fans_out: bool
     """Whether it may share its start with others. If not, it may share its end."""
 
 
 def routes(cells: Sequence[Cell], edges: Sequence[Edge]) -> list[Route]:
     spots = [(2 * column + 1, 2 * row + 1) for column, row in cells]
-    out = Counter((edge.start, edge.kind) for edge in edges)
-    into = Counter((edge.end, _style(edge)) for edge in edges)
-    # An arrow is in one bundle only, or lines would join tiles that no link does.
-    fans_out = [out[edge.start, edge.kind] >= into[edge.end, _style(edge)] for edge in edges]
-    bundles = [
-        ("from", edge.start, edge.kind) if fan else ("to", edge.end, _style(edge))
-        for edge, fan in zip(edges, fans_out, strict=True)
-    ]
+    bundles, fans_out = _bundles(edges)
     grid = _Grid(spots)
     ways: list[list[Spot]] = [[] for _ in edges]
     lengths = [_distance(spots[edge.start], spots[edge.end]) or 3 for edge in edges]
     for index in sorted(range(len(edges)), key=lengths.__getitem__):
         ways[index] = _corners(grid.claim(edges[index], bundles[index]))
-    return [Route(*parts) for parts in zip(ways, _tracks(ways, bundles), fans_out, strict=True)]
+    runs = _tracks(ways, bundles)
+    return [Route(*parts) for parts in zip(ways, runs, bundles, fans_out, strict=True)]
 
 
-def _style(edge: Edge) -> str:
-    return edge.kind if edge.aside else ""
+def _bundles(edges: Sequence[Edge]) -> tuple[list[Bundle], list[bool]]:
+    """Each arrow's bundle, and whether that is the one at its start.
+
+    It is in one bundle only, or lines would seem to join tiles that no link does.
+    """
+    choices = []
+    for edge in edges:
+        style = edge.kind if edge.aside else (edge.end > edge.start) - (edge.end < edge.start)
+        choices.append((("from", edge.start, style), ("to", edge.end, style)))
+    sizes = Counter(key for pair in choices for key in pair)
+    keys = [max(pair, key=sizes.__getitem__) for pair in choices]
+    numbers = {key: number for number, key in enumerate(sizes)}
+    return [numbers[key] for key in keys], [key[0] == "from" for key in keys]
 
 
 def _distance(one: Spot, other: Spot) -> int:
@@ -100,6 +108,7 @@ class _Grid:
                 if self._is_open(to) or (to == goal and heading in ARRIVING):
                     total = cost + extra + self._price(state[0], to, bundle)
                     total += ARRIVING[heading] if to == goal else 0
+                    total += OVERSHOOT * (to == goal and heading == NORTH and goal[1] > start[1])
                     hope = total + IN_BUNDLE * _distance(to, goal)
                     heappush(heap, (hope, total, (to, heading), state))
             while heap[0][2] in came_from:

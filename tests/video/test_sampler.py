@@ -224,3 +224,11 @@ def test_the_order_of_asking_makes_no_difference(legs, times):
     actors = [patient(Placed(0, "Room"), *tour("Room", legs), name=f"p {n}") for n in range(3)]
     in_order, scrubbed = (sampler(*actors, layout=Layout(NODES, ())) for _ in range(2))
     assert {t: scrubbed.at(t) for t in times} == {t: in_order.at(t) for t in sorted(times)}
+
+
+def test_a_unit_that_is_sent_to_an_entity_stands_beside_that_one():
+    others = [patient(Placed(0, "West"), name=f"patient {n}") for n in range(2, 6)]
+    called = patient(Placed(0, "West"), states=[(0, "waiting"), (50, "busy")])
+    doctor = unit("East", westward(50), states=[(50, "busy")])
+    *_, at_called, at_doctor = Sampler(trace_of(*others, called, doctor), "main").at(200)
+    assert 0.7 < math.dist(at_called[1:3], at_doctor[1:3]) < 1.5

@@ -6,11 +6,12 @@ import tracemalloc
 import av
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from video_files import coloured, decode
 from video_scenes import eastward, patient, trace_of, unit, westward
 
 from floorflow.render import save_animation
 from netcore.errors import InputError
+from netcore.results.clock import clock_text
 from netcore.results.trace import Gauge, Placed, Trace
 
 BLUE, RED = (0x1F, 0x6F, 0xD6), (0xE0, 0x49, 0x2F)
@@ -24,25 +25,8 @@ def save(target, trace=None, **options):
     return target
 
 
-def decode(path):
-    """The frames as arrays, and how many seconds they play for."""
-    if path.suffix == ".mp4":
-        with av.open(str(path)) as file:
-            frames = [frame.to_ndarray(format="rgb24") for frame in file.decode(video=0)]
-            return frames, file.duration / av.time_base
-    with Image.open(path) as image:
-        shown = [
-            (f.convert("RGB"), f.info.get("duration", 0)) for f in ImageSequence.Iterator(image)
-        ]
-    return [np.asarray(frame) for frame, _ in shown], sum(delay for _, delay in shown) / 1000
-
-
 def still(tmp_path, trace, time, **options):
     return decode(save(tmp_path / "still.png", trace, start=time, **options))[0][0]
-
-
-def coloured(frame, colour, tolerance):
-    return np.abs(frame.astype(int) - colour).max(axis=2) <= tolerance
 
 
 class Ruler:
@@ -130,7 +114,7 @@ def test_a_busy_room_is_tinted_and_the_other_is_not(tmp_path):
 
 def test_every_look_and_state_has_a_figure_of_its_own(tmp_path):
     cases = [(look, "busy") for look in ("person", "staff", "equipment", "vehicle", "load")]
-    cases += [("person", "idle"), ("person", "waiting")]
+    cases += [("person", "idle"), ("person", "waiting"), ("person", "down")]
     ruler = Ruler(still(tmp_path, trace_of(WALKER), 0))
     pictures = set()
     for look, state in cases:
@@ -149,6 +133,45 @@ def test_the_clock_and_the_figures_are_live(tmp_path):
     assert (frame(60) != frame(61)).any()
     assert (frame(99) == frame(99, value=7)).all()
     assert (frame(100) != frame(100, value=7)).any()
+
+
+def test_a_limit_that_changes_is_shown_as_it_is_then(tmp_path):
+    def frame(time, limit, *more):
+        busy = Gauge("nurse busy", "busy", limit, [0], [3], "nurse")
+        return still(tmp_path, trace_of(gauges=[busy, *more]), time)
+
+    shifts = Gauge("nurse capacity", "capacity", None, [0, 100, 200], [4, 2, 0], "nurse")
+    for time, limit in ((50, 4), (150, 2), (250, 0)):
+        assert (frame(time, 9, shifts) == frame(time, limit)).all()
+        assert (frame(time, 9, shifts) != frame(time, 5)).any()
+
+
+def test_a_unit_off_shift_is_not_on_the_plan(tmp_path):
+    trace = trace_of(unit("East", states=[(0, "busy"), (10, "off"), (20, "busy")]))
+    at_work, off, back = (coloured(still(tmp_path, trace, t), BLUE, 0).sum() for t in (5, 15, 25))
+    assert at_work == back > off
+
+
+def test_a_room_that_is_out_of_order_is_marked(tmp_path):
+    room = unit("East", name="exam 1", kind="static", look="room", states=[(10, "down")])
+    before, down = (still(tmp_path, trace_of(room), time) for time in (5, 15))
+    assert Ruler(before).find(down, (0xC8, 0x10, 0x2E)) == pytest.approx((35, 5), abs=0.7)
+
+
+@pytest.mark.parametrize(
+    ("hours", "text"),
+    [(8.5, "Mon 08:30:00"), (5 * 24 + 23, "Sat 23:00:00"), (8 * 24, "Week 2 Tue 00:00:00")],
+)
+def test_the_clock_names_the_day(hours, text):
+    assert clock_text(hours * 3600, weekday=True) == text
+
+
+def test_the_weekday_shows_only_in_a_run_that_spans_days(tmp_path):
+    def header(end):
+        return still(tmp_path, trace_of(end=end, clock_start=22 * 3600), 0)[:30]
+
+    assert (header(1000) == header(7200)).all()
+    assert (header(1000) != header(7300)).any()
 
 
 def test_a_region_shows_only_what_is_in_it(tmp_path):
@@ -215,6 +238,7 @@ def test_progress_is_reported_and_an_interruption_leaves_the_old_file(tmp_path, 
         ("v.gif", {"seconds": 1e9}, "up to 100,000 seconds"),
         ("v.mp4", {"size": (10, 90000)}, "10x90000"),
         ("v.mp4", {"region": (5, 5, 0, 9)}, "region 5, 5, 0, 9"),
+        ("v.png", {"region": (50, 0, 60, 9)}, "off the plan, which has x from -1.0 to 41.0"),
         ("v.mp4", {"network": "mian"}, "Did you mean 'main'"),
         ("v.mp4", {"trace": Trace("Queue", 100, {}, {}, [])}, "no plan"),
     ],
