@@ -100,8 +100,10 @@ def halts_of(events: Iterable[Event], places: Mapping[str, str]) -> list[Halt]:
         if time > now:
             settle()
             now = time
+        key = (kind, number)
+        if block not in places and what == "leave" and key in journeys:
+            block = journeys[key].places[-1]  # by an exit that the flowchart does not show
         if block in places:
-            key = (kind, number)
             journey = moving[key] = journeys.setdefault(key, _Journey(kind))
             journey.time = time
             journey.take(block, places[block], what)

@@ -120,6 +120,10 @@ def test_a_blocked_entity_stays_where_it_was_served():
     ]
 
 
+def test_an_entity_that_leaves_by_no_block_of_the_chart_is_gone():
+    assert halts((0, "in a"), (5, "exit exit:leave"))[1:] == [("a", "gone", 5, 5, ())]
+
+
 def test_folded_steps_are_one_halt_and_a_loop_is_two():
     steps = (0, "in a"), (1, "b"), (2, "c"), (3, "a"), (4, "out out:leave")
     assert halts(*steps, places=["in", "a", "a", "a", "out"]) == [
