@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
     BeforeValidator,
@@ -17,16 +18,19 @@ from pydantic import (
     model_validator,
 )
 
-from floorflow.plans import Mode, read_plan
+from floorflow.plans import File, Mode, read_plan
 from netcore.checks.preflight import flow_problems
 from netcore.errors import InputError, RunError
+from netcore.experiments.precision import unknown_metrics
 from netcore.experiments.recording import record
-from netcore.experiments.replications import Progress, replicate
+from netcore.experiments.replications import replicate, with_warmup
+from netcore.experiments.simulation import Simulation
+from netcore.experiments.workers import Progress
 from netcore.layout.findings import Finding, worst_first
 from netcore.layout.layout import Layout
 from netcore.model.description import Description
 from netcore.model.problems import Key, Locator, ModelError, Problem, as_text
-from netcore.model.settings import RunSettings
+from netcore.model.settings import AUTO
 from netcore.model.spec import Name, Names, Spec, at_key
 from netcore.model.units import TIME
 from netcore.names import suggestion
@@ -70,6 +74,12 @@ _Plan = Annotated[Plan, WrapValidator(_plan_or_layout)]
 """A path or a Layout is taken too."""
 
 
+class _Diagnosis(NamedTuple):
+    valid: bool
+    """Whether all names and values could be used. If so, the problems are those of the flow."""
+    problems: list[Problem]
+
+
 class Model(Description):
     """A process on one or more plans. It never changes: `with_values` gives a changed copy."""
 
@@ -101,26 +111,31 @@ class Model(Description):
 
     def own_findings(self) -> list[Finding]:
         """Those about the model itself, without those of its plans."""
-        return [self._locator.finding(problem) for problem in self._problems[1]]
+        return [self._locator.finding(problem) for problem in self._diagnosis.problems]
+
+    def plan_warnings(self) -> list[str]:
+        """What makes every distance and walking time doubtful."""
+        return [warning for layout in self.layouts.values() for warning in scale_warnings(layout)]
 
     def validate_names(self) -> None:
         """Raise a ModelError for any unknown name or invalid value."""
-        if not self._problems[0]:
+        if not self._diagnosis.valid:
             raise ModelError(self.own_findings())
 
     def with_values(self, values: Mapping[str, object]) -> Self:
         """A copy with other parameters. Keys such as `run.duration` change the run's settings."""
-        parameters, settings = dict(self.parameters), dict(self.settings)
-        known = [*parameters, *(f"run.{key}" for key in settings)]
+        parameters = dict(self.parameters)
+        settings: dict[str, object] = {}
+        known = [*parameters, *(f"run.{key}" for key in dict(self.settings))]
         for name, value in values.items():
             if name not in known:
                 raise InputError(f"The model has no parameter '{name}'. {suggestion(name, known)}")
             (parameters if name in parameters else settings)[name.removeprefix("run.")] = value  # type: ignore[assignment]
-        checked = Description(flow=(), parameters=parameters, run=RunSettings(**settings))
+        checked = Description(flow=(), parameters=parameters, run=self.settings.changed(settings))
         copy = self.model_copy(
             update={"parameters": checked.parameters, "settings": checked.settings}
         )
-        copy.__dict__.pop("_problems", None)
+        copy.__dict__.pop("_diagnosis", None)
         return copy
 
     def run(
@@ -130,20 +145,38 @@ class Model(Description):
         seed: int | None = None,
         workers: int | None = None,
         parameters: Mapping[str, object] | None = None,
+        warmup: str | float | None = None,
+        batches: int | None = None,
+        antithetic: bool | None = None,
+        precision: Mapping[str, str | float] | None = None,
+        max_replications: int | None = None,
+        details: bool = False,
+        events: File | None = None,
         progress: Progress | None = None,
     ) -> Results:
         """Simulate. What is left out comes from the model's `run` settings.
 
-        The results do not depend on `workers`. By default long jobs use all cores, unless the
-        model has Python functions, whose side effects would be lost in other processes.
+        `details` adds series, histograms and traffic, and `events` is a CSV file for a log of
+        every step. The figures depend on neither, nor on `workers`. By default long jobs use all
+        cores, unless the model has Python functions, whose side effects would be lost there.
         """
-        model = self._varied(parameters, replications=replications, seed=seed)
+        model = self._varied(
+            parameters,
+            replications=replications,
+            seed=seed,
+            warmup=warmup,
+            batches=batches,
+            antithetic=antithetic,
+            precision=precision,
+            max_replications=max_replications,
+        )
         if workers is not None and workers < 1:
             raise InputError(f"workers must be 1 or more, not {workers}.")
-        if workers is None and _has_functions([*self.flow, *self.resources.values()]):
+        if workers is None and self._uses_functions():
             workers = 1
-        settings = model.settings
-        return replicate(model._runnable(), settings.seed, settings.replications, workers, progress)
+        log = None if events is None else Path(events)
+        results = replicate(model._runnable(), workers, progress, details, log)
+        return replace(results, warnings=(*model.plan_warnings(), *results.warnings))
 
     def trace(
         self, end: Time | None = None, *, seed: int | None = None, most_records: float = math.inf
@@ -151,10 +184,12 @@ class Model(Description):
         """Who was where in the first replication, up to `end`."""
         model = self._varied(None, seed=seed)
         until = math.inf if end is None else self.seconds(end, "end")
-        return record(model._runnable(), model.settings.seed, until, most_records)
+        return record(with_warmup(model._runnable()), model.settings.seed, until, most_records)
 
     def seconds(self, time: Time, what: str = "time") -> float:
-        """A Time as seconds from the start of the run."""
+        """A Time as seconds from the start of the run. A warm-up yet to be found counts as 0."""
+        if time == AUTO == self.settings.warmup:
+            return 0.0
         if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", str(time)):
             of_day = int(clock[1]) * 3600 + int(clock[2]) * 60
             return (of_day - self.settings.start_seconds) % 86_400
@@ -165,12 +200,19 @@ class Model(Description):
             raise InputError(f"{what}: {refusal}") from None
 
     @cached_property
-    def _problems(self) -> tuple[bool, list[Problem]]:
-        """Whether the model could be wired at all, and what is wrong with it."""
-        assembly = Assembly(Scenario(self, self.layouts), Replication(self.settings.seed))
-        if assembly.problems:
-            return False, sorted(assembly.problems, key=lambda p: self._locator.line(p.key) or 0)
-        return True, flow_problems(assembly)
+    def _diagnosis(self) -> _Diagnosis:
+        scenario = with_warmup(Scenario(self, self.layouts))
+        assembly = Assembly(scenario, Replication(self.settings.seed))
+        invalid = assembly.problems
+        if self.settings.precision and not invalid:
+            known = Simulation(assembly).metrics()
+            invalid = list(unknown_metrics(self.settings.precision, known, self._uses_functions()))
+        if invalid:
+            return _Diagnosis(False, sorted(invalid, key=lambda p: self._locator.line(p.key) or 0))
+        return _Diagnosis(True, flow_problems(assembly))
+
+    def _uses_functions(self) -> bool:
+        return _has_functions([*self.flow, *self.resources.values()])
 
     def _runnable(self) -> Scenario:
         self.validate_names()
@@ -183,7 +225,7 @@ class Model(Description):
         fields = {name: getattr(self, name) for name in Description.model_fields}
         return Scenario(Description.model_construct(**fields), self.layouts)
 
-    def _varied(self, parameters: Mapping[str, object] | None, **settings: int | None) -> Self:
+    def _varied(self, parameters: Mapping[str, object] | None, **settings: object) -> Self:
         values = {f"run.{key}": value for key, value in settings.items() if value is not None}
         if not (parameters or values):
             return self
@@ -203,6 +245,12 @@ class Model(Description):
             )
         except InputError as error:
             raise InputError(f"{self._locator.where(key)}: {error}") from None
+
+
+def scale_warnings(layout: Layout) -> list[str]:
+    doubts = (finding for finding in layout.findings if finding.code == "doubtful-scale")
+    plan = layout.source.file or "the plan"
+    return [f"The scale of {plan} is doubtful. {as_text([doubt])}" for doubt in doubts]
 
 
 def _has_functions(value: Any) -> bool:

@@ -9,6 +9,8 @@ from floorflow.plans import File
 from netcore.errors import InputError
 from netcore.files import write_text
 from netcore.layout.layout import Layout
+from netcore.results import details_csv
+from netcore.results.csv_text import csv_text
 from netcore.results.estimates import Results
 
 
@@ -25,13 +27,21 @@ def write_topology_report(subject: Layout | Model, file: File) -> None:
 
 
 def write_results(results: Results, folder: File, model: Model | None = None) -> list[Path]:
-    """report.html, results.json, metrics.csv and replications.csv. `model` adds its plans."""
+    """report.html, results.json and CSV files. `model` adds its plans, and the tables of them."""
+    layouts = {} if model is None else model.layouts
     contents = {
-        "report.html": render.results_page(results, {} if model is None else model.layouts),
+        "report.html": render.results_page(results, layouts),
         "results.json": json.dumps(results.to_json(), indent=1) + "\n",
         "metrics.csv": results.metrics_csv(),
         "replications.csv": results.replications_csv(),
     }
+    if details := results.details:
+        contents["series.csv"] = csv_text(details_csv.series_rows(details))
+        contents["histograms.csv"] = csv_text(details_csv.histogram_rows(details))
+        contents["flows.csv"] = csv_text(details_csv.flow_rows(details))
+    if details and layouts:
+        contents["traffic.csv"] = csv_text(details_csv.traffic_rows(details, layouts))
+        contents["occupancy.csv"] = csv_text(details_csv.occupancy_rows(details, layouts))
     for name, text in contents.items():
         write_text(Path(folder, name), text)
     return [Path(folder, name) for name in contents]

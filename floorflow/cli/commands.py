@@ -106,7 +106,15 @@ def run(
     ] = None,
     values: Set = None,
     seed: Seed = None,
-    replications: Annotated[int | None, Option(min=1, help="Instead of the model's.")] = None,
+    events: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Log every step of every entity.")
+    ] = None,
+    replications: options.Replications = None,
+    warmup: options.Warmup = None,
+    batches: options.Batches = None,
+    antithetic: options.Antithetic = None,
+    precision: options.Precision = None,
+    max_replications: options.MaxReplications = None,
     workers: Annotated[
         int | None, Option(min=1, help="Processes. By default all cores, for long jobs.")
     ] = None,
@@ -117,8 +125,18 @@ def run(
     from floorflow.cli import jobs
 
     settings = options.plan_settings(scale, units, None, None)
-    loaded = jobs.model_to_run(model, settings, options.assignments(values))
-    jobs.run(loaded, replications, seed, workers, as_json, out)
+    method = {
+        "run.seed": seed,
+        "run.replications": replications,
+        "run.warmup": warmup,
+        "run.batches": batches,
+        "run.antithetic": antithetic,
+        "run.precision": options.margins(precision),
+        "run.max_replications": max_replications,
+    }
+    given = {key: value for key, value in method.items() if value is not None}
+    loaded = jobs.model_to_run(model, settings, {**options.assignments(values), **given})
+    jobs.run(loaded, as_json, out, workers=workers, events=events)
 
 
 @app.command()

@@ -7,7 +7,8 @@ from typing import Any
 from floorflow import samples
 from floorflow.animation import animate
 from floorflow.cli import terminal
-from floorflow.model import MAIN_NETWORK, Model
+from floorflow.cli.seal import holds_work, seal
+from floorflow.model import MAIN_NETWORK, Model, scale_warnings
 from floorflow.model_file import open_model
 from floorflow.plans import read_plan, write_plan
 from floorflow.reports import write_results, write_topology_report
@@ -22,10 +23,14 @@ DEMO_GIF = {"size": (800, 450), "seconds": 12, "fps": 20}
 
 
 def import_plan(plan: Path, out: Path, settings: dict[str, Any], force: bool) -> None:
-    if not force and _is_someones_drawing(out):
-        raise InputError(f"{out} is a drawing already. Choose another name, or add --force.")
+    if not force and holds_work(out):
+        raise InputError(
+            f"{out} is there already, and is not as `floorflow import` wrote it. Choose another "
+            "name, or add --force to replace it."
+        )
     layout = read_plan(plan, **settings)
     write_plan(layout, out, original=plan)
+    seal(out)
     terminal.say(terminal.describe(layout))
     terminal.say(f"Wrote {out}. {terminal.verdict(layout.findings)}")
     if any(finding.severity != "info" for finding in layout.findings):
@@ -64,16 +69,15 @@ def init(plan: Path, out: Path, settings: dict[str, Any], force: bool) -> None:
         raise RunError(as_text(each for each in layout.findings if each.code == "unknown-scale"))
     write_text(out, starter_model(layout, {"file": _path_from(out.parent, plan), **settings}))
     terminal.say(terminal.describe(layout))
+    terminal.warn(scale_warnings(layout))
     terminal.say(f"Wrote {out}. Next:")
     terminal.say(f"  floorflow run {out}\n  floorflow render {out} -o {out.stem}.mp4")
 
 
-def model_to_run(file: Path, settings: dict[str, Any], values: dict[str, str]) -> Model:
+def model_to_run(file: Path, settings: dict[str, Any], values: dict[str, Any]) -> Model:
     model = open_model(file, settings).with_values(values)
     model.validate_names()
-    for finding in model.own_findings():
-        if finding.severity == "warning":
-            terminal.say(f"Warning: {as_text([finding])}")
+    terminal.warn(as_text([each]) for each in model.own_findings() if each.severity == "warning")
     for layout in model.layouts.values():
         if layout.source.scale_known and any(f.severity == "error" for f in layout.findings):
             verdict = terminal.verdict(layout.findings)
@@ -81,26 +85,23 @@ def model_to_run(file: Path, settings: dict[str, Any], values: dict[str, str]) -
     return model
 
 
-def run(
-    model: Model,
-    replications: int | None,
-    seed: int | None,
-    workers: int | None,
-    as_json: bool,
-    out: Path | None,
-) -> None:
+def run(model: Model, as_json: bool, out: Path | None, **how: Any) -> None:
     with terminal.progress("Simulating") as progress:
-        results = model.run(replications, seed=seed, workers=workers, progress=progress)
+        results = model.run(details=out is not None, progress=progress, **how)
     if as_json:
         terminal.show_json(results.to_json())
+        terminal.warn(results.warnings)
     else:
         terminal.show_results(results)
     if out is not None:
         report, *others = write_results(results, out, model)
         terminal.say(f"Wrote {report}, with {', '.join(path.name for path in others)} beside it.")
+    if events := how.get("events"):
+        terminal.say(f"Wrote {events}.")
 
 
 def render(model: Model, out: Path, **how: Any) -> None:
+    terminal.warn(model.plan_warnings())
     with terminal.progress(f"Rendering {out.name}") as progress:
         start, end = animate(model, out, progress=progress, **how)
     span = f"{start:g}" if start == end else f"{start:g} to {end:g}"
@@ -119,11 +120,11 @@ def demo(name: str, out: Path | None) -> None:
         _copy_unless_edited(content, folder / file_name)
     model = model_to_run(folder / f"{name}.yaml", {}, {})
     for layout in model.layouts.values():
-        write_plan(layout, folder / "layout.json")
+        _write_unless_edited(layout, folder / "layout.json")
         write_plan(layout, folder / "network.png")
     write_topology_report(model, folder / "topology.html")
     terminal.show_findings(model.layouts.values(), model.check())
-    run(model, None, None, None, as_json=False, out=folder)
+    run(model, as_json=False, out=folder)
     render(model, folder / f"{name}.mp4")
     render(model, folder / f"{name}.gif", **DEMO_GIF)
     terminal.say(f"\nOpen topology.html, report.html and {name}.mp4 in {folder}.")
@@ -138,11 +139,12 @@ def _copy_unless_edited(content: bytes, target: Path) -> None:
         terminal.say(f"Keeping your {target}, which differs from the sample's.")
 
 
-def _is_someones_drawing(path: Path) -> bool:
-    """A drawing that `import` did not write."""
-    is_drawing = path.suffix.lower() in (".dxf", ".svg") and path.is_file()
-    content = path.read_bytes().lower() if is_drawing else b""
-    return bool(content) and b"floorflow-nodes" not in content
+def _write_unless_edited(layout: Layout, target: Path) -> None:
+    if holds_work(target):
+        terminal.say(f"Keeping your {target}, which has been changed.")
+    else:
+        write_plan(layout, target)
+        seal(target)
 
 
 def _path_from(folder: Path, file: Path) -> str:

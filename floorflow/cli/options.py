@@ -41,7 +41,37 @@ Set = Annotated[
     Option("--set", metavar="NAME=VALUE", help="Change a parameter, or run.duration. Repeatable."),
 ]
 Seed = Annotated[int | None, Option(min=0, help="Instead of the model's seed.")]
-Force = Annotated[bool, Option("--force", help="Replace a drawing or model that is already there.")]
+Force = Annotated[bool, Option("--force", help="Replace a file of yours that is already there.")]
+
+_STATISTICS = "Statistics"
+Replications = Annotated[
+    int | None, Option(min=1, help="Instead of the model's.", rich_help_panel=_STATISTICS)
+]
+Warmup = Annotated[
+    str | None,
+    Option(metavar="TIME", help="A time to leave out, or auto.", rich_help_panel=_STATISTICS),
+]
+Batches = Annotated[
+    int | None,
+    Option(min=2, help="One long run, cut into so many. 20 is usual.", rich_help_panel=_STATISTICS),
+]
+Antithetic = Annotated[
+    bool | None,
+    Option(
+        "--antithetic/--no-antithetic", help="Run in mirrored pairs.", rich_help_panel=_STATISTICS
+    ),
+]
+Precision = Annotated[
+    list[str] | None,
+    Option(
+        metavar="METRIC=5%",
+        help="Add runs until the half-width is this share, or this number. Repeatable.",
+        rich_help_panel=_STATISTICS,
+    ),
+]
+MaxReplications = Annotated[
+    int | None, Option(min=2, help="Where --precision gives up.", rich_help_panel=_STATISTICS)
+]
 
 
 def plan_settings(
@@ -63,6 +93,18 @@ def assignments(texts: list[str] | None) -> dict[str, str]:
         if not (equals and value):
             raise InputError(f"--set {name}: write the name and the value, as in --set nurses=4.")
     return {name.strip(): value for name, _, value in pairs}
+
+
+def margins(texts: list[str] | None) -> dict[str, str] | None:
+    """A metric's name may hold `=` itself."""
+    pairs = [text.rpartition("=") for text in texts or ()]
+    for metric, _, margin in pairs:
+        if not (metric and margin):
+            raise InputError(
+                f"--precision {metric or margin}: write the metric and its half-width, as in "
+                "--precision desk.wait_mean=5%."
+            )
+    return {metric.strip(): margin for metric, _, margin in pairs} or None
 
 
 def pixels(text: str) -> tuple[int, int]:

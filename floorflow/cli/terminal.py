@@ -25,6 +25,12 @@ def say(message: str) -> None:
     _console(stderr=True).print(_safe(message), soft_wrap=True)
 
 
+def warn(warnings: Iterable[str], stderr: bool = True) -> None:
+    for warning in warnings:
+        text = _safe(f"Warning: {warning}")
+        _console(stderr).print(text, style=_COLOURS["warning"], soft_wrap=True)
+
+
 def error(message: str) -> None:
     _console(stderr=True).print("Error: ", style=_COLOURS["error"], end="")
     say(message)
@@ -71,8 +77,7 @@ def show_results(results: "Results") -> None:
 
     console = _console()
     console.print(_safe(f"\n{results.title}: {run_summary(results)}"), style="bold", soft_wrap=True)
-    if len(results.replications) > 1:
-        console.print("Each figure is a mean with its 95% confidence interval.", style="dim")
+    console.print(_safe(results.method), style="dim", soft_wrap=True)
     for title, columns, rows in summary_tables(results):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         table.add_column(title, overflow="fold")
@@ -83,15 +88,27 @@ def show_results(results: "Results") -> None:
         console.print()
         console.print(table)
     console.print()
+    warn(results.warnings, stderr=False)  # last, where the eye is, and kept with the figures
 
 
 @contextmanager
 def progress(task: str) -> Iterator[Callable[[float, int], None]]:
     """Yields a function that takes how much is done, and the total."""
-    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TextColumn,
+        TimeRemainingColumn,
+    )
 
     console = _console(stderr=True)
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn())
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+    )
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:

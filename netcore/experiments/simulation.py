@@ -1,12 +1,14 @@
 """Takes one assembled run from its start to its end."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from netcore.engine.clock import Fault
 from netcore.engine.run import Block, Entity
 from netcore.errors import RunError
 from netcore.experiments.deadlock import deadlock_report
+from netcore.experiments.ending import Headway
+from netcore.experiments.levels import LevelSampler
 from netcore.wiring.assembly import Assembly
 
 EVENTS_PER_TURN = 4096
@@ -14,20 +16,38 @@ EVENTS_PER_TURN = 4096
 EVENTS_IN_NO_TIME = 500_000
 """More than this at one instant, beyond 100 for each entity inside, is an endless loop."""
 FIRST_BACKLOG_CHECK = 1000
+SHORT_TURNS = 8
+"""Samplers cut turns short. So many of those are due the housekeeping of a whole one."""
 
 
 class Simulation:
     """`watch` is called at each turn, and ends the run early by returning True."""
 
-    def __init__(self, assembly: Assembly, watch: Callable[[], bool | None] | None = None) -> None:
+    def __init__(
+        self,
+        assembly: Assembly,
+        watch: Callable[[], bool | None] | None = None,
+        samplers: Sequence[LevelSampler] = (),
+    ) -> None:
         self._assembly = assembly
         self._run = assembly.run
         self._clock = assembly.run.clock
         self._watch = watch
+        self._samplers = samplers
+        self._headway: Headway | None = None
         self._next_backlog_check = FIRST_BACKLOG_CHECK
+        self._short_turns = 0
 
-    def finish(self, until: float = math.inf) -> None:
-        """Run to the model's own end, or to `until` if that is sooner."""
+    def finish(
+        self,
+        until: float = math.inf,
+        cuts: Sequence[float] = (),
+        before_cut: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Run to the model's own end, or to `until` if that is sooner.
+
+        The statistics start afresh after the warm-up, and again at each of `cuts`.
+        """
         assembly = self._assembly
         end = min(until, assembly.duration)
         try:
@@ -37,6 +57,13 @@ class Simulation:
                 self._warm_up()
             if assembly.count is not None and assembly.warmup <= end:
                 self._run.departures_left = assembly.count
+            for cut in cuts:
+                self._advance(math.nextafter(cut, 0))
+                self._clock.skip_to(cut)
+                before_cut()
+                self._reset()
+            if end == math.inf:
+                self._headway = Headway(assembly)
             self._advance(end)
         except RunError:
             raise
@@ -71,6 +98,9 @@ class Simulation:
                 "Shorten `warmup`, or let more entities arrive."
             )
         self._clock.skip_to(warmup)
+        self._reset()
+
+    def _reset(self) -> None:
         self._run.inside.reset()
         for part in self._assembly.context.parts.values():
             part.reset()
@@ -79,20 +109,40 @@ class Simulation:
         return self._assembly.duration == math.inf and self._clock.is_spent()
 
     def _advance(self, until: float) -> None:
+        """A sampler only reads: the clock is not moved to its times."""
+        while self._samplers:
+            sampler = min(self._samplers, key=lambda each: each.due)
+            if sampler.due >= until:
+                break
+            self._take_turns(sampler.due)
+            if self._clock.stopped or self._has_petered_out():
+                return
+            sampler.take()
+        self._take_turns(until)
+
+    def _take_turns(self, until: float) -> None:
         run, clock = self._run, self._clock
         instant, events_at_instant = clock.now, 0
         while clock.advance(until, EVENTS_PER_TURN):
-            for tally in run.tallies:
-                tally.compact()
             events_at_instant = events_at_instant + EVENTS_PER_TURN if clock.now == instant else 0
             instant = clock.now
             if events_at_instant > EVENTS_IN_NO_TIME + 100 * run.inside.value + self._arrived():
                 run.step_limit = 0  # so the next entity to move reports itself
-            if run.inside.value > self._next_backlog_check:
-                self._next_backlog_check *= 4
-                self._refuse_deadlock()
-            if self._watch is not None and self._watch():
-                clock.stopped = True
+            if self._headway is not None and self._headway.is_stalled(EVENTS_PER_TURN):
+                raise Fault(self._headway.diagnosis())
+            self._keep_house()
+        self._short_turns += 1
+        if self._short_turns % SHORT_TURNS == 0:
+            self._keep_house()
+
+    def _keep_house(self) -> None:
+        for tally in self._run.tallies:
+            tally.compact()
+        if self._run.inside.value > self._next_backlog_check:
+            self._next_backlog_check *= 4
+            self._refuse_deadlock()
+        if self._watch is not None and self._watch():
+            self._clock.stopped = True
 
     def _arrived(self) -> int:
         """A crowd that passes straight through at one instant is no loop."""

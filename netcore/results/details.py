@@ -25,7 +25,9 @@ class Histogram:
     """Times observed after the warm-up, pooled over entity types and replications."""
 
     edges: tuple[float, ...]
-    """Of bins of one round width, in the model's time unit: one more than there are counts."""
+    """Of bins of one round width, in the model's time unit: one more than there are counts.
+    A time on an edge is in the bin below it.
+    """
     counts: tuple[int, ...]
     zeros: int = 0
     """Times of 0, such as of those who did not wait. They are not in `counts`."""
@@ -41,7 +43,7 @@ class Histogram:
 class Details:
     flowchart: Flowchart
     survey: Survey
-    """The mean of a replication, or of a batch, so that its flows match the metrics' counts."""
+    """The mean over the runs, so that its flows match the metrics' counts."""
     series: Mapping[str, Series]
     """`system.inside`, and `NAME.queue`, `NAME.busy` and `NAME.capacity` where a part has them."""
     histograms: Mapping[str, Histogram]

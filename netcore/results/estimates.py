@@ -1,15 +1,18 @@
 """Metrics over replications, with their confidence intervals."""
 
-import csv
-import io
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from netcore.names import suggestion
+from netcore.results.csv_text import csv_text
 from netcore.results.details import Details
+from netcore.results.measures import with_the_same_keys
+
+if TYPE_CHECKING:
+    import pandas
 
 CONFIDENCE = 0.95
 Part = Literal["source", "sink", "queue", "service", "pool", "branch", "timer", "custom", "system"]
@@ -35,10 +38,13 @@ class Estimate:
         """Of the 95% Student's t interval; None with fewer than two replications."""
         if self.n < 2:
             return None
-        from scipy.special import stdtrit
+        return t_quantile(self.n) * statistics.stdev(self.values) / math.sqrt(self.n)
 
-        quantile = float(stdtrit(self.n - 1, (1 + CONFIDENCE) / 2))
-        return quantile * statistics.stdev(self.values) / math.sqrt(self.n)
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The ends of the 95% interval."""
+        margin = self.half_width
+        return None if margin is None else (self.mean - margin, self.mean + margin)
 
     def to_json(self) -> dict[str, float | None]:
         return {"mean": self.mean if self.n else None, "half_width": self.half_width, "n": self.n}
@@ -70,11 +76,25 @@ class Results(Mapping[str, Estimate]):
     """What each of `replications` is: a run, an antithetic pair's mean, or a part of one run."""
     details: Details | None = field(default=None, repr=False)
 
+    warmup: float = field(default=0.0, repr=False)
+    """The time that was left out, whether stated or found."""
+    without_interval: frozenset[str] = field(default=frozenset(), repr=False)
+    """Metrics that batches give one value for, which every sample repeats: maxima, end states."""
+    waits_for: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    """By block with a queue: the pools that it asks for, alternatives included."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "replications", with_the_same_keys(self.replications))
+
     def __getitem__(self, metric: str) -> Estimate:
-        if metric not in self.replications[0]:
+        if metric not in self:
             raise KeyError(f"There is no metric '{metric}'. {suggestion(metric, self)}")
-        values = (replication[metric] for replication in self.replications)
+        samples = self.replications[:1] if metric in self.without_interval else self.replications
+        values = (sample[metric] for sample in samples)
         return Estimate(tuple(value for value in values if not math.isnan(value)))
+
+    def __contains__(self, metric: object) -> bool:
+        return metric in self.replications[0]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.replications[0])
@@ -82,35 +102,67 @@ class Results(Mapping[str, Estimate]):
     def __len__(self) -> int:
         return len(self.replications[0])
 
+    @property
+    def runs(self) -> int:
+        """How many runs the samples come from."""
+        samples = len(self.replications)
+        return {"replication": samples, "pair": 2 * samples, "batch": 1}[self.sample]
+
+    def minus(self, baseline: "Results") -> "Results":
+        """How each metric differs from the baseline's, with paired intervals."""
+        from netcore.results.comparison import differences
+
+        return differences(self, baseline)
+
     def to_json(self) -> dict[str, object]:
         return {
             "title": self.title,
             "time_unit": self.time_unit,
             "seed": self.seed,
-            "replications": len(self.replications),
+            "replications": self.runs,
+            "sample": self.sample,
+            "warmup": self.warmup,
+            "method": self.method,
+            "warnings": list(self.warnings),
+            "unstable": list(self.unstable),
             "metrics": {name: estimate.to_json() for name, estimate in self.items()},
             "assumptions": list(self.assumptions),
         }
 
+    def to_frame(self, samples: bool = False) -> "pandas.DataFrame":
+        """A row for each metric; or with `samples`, for each replication, pair or batch."""
+        try:
+            import pandas
+        except ImportError as error:
+            message = "to_frame needs pandas. Install it with: pip install 'floorflow[pandas]'"
+            raise ImportError(message) from error
+        if samples:
+            numbers = pandas.RangeIndex(1, len(self.replications) + 1, name=self.sample)
+            return pandas.DataFrame([dict(each) for each in self.replications], index=numbers)
+        rows = [(e.mean, e.half_width, *(e.interval or (None, None)), e.n) for e in self.values()]
+        columns = {"mean": float, "half_width": float, "low": float, "high": float, "n": int}
+        metrics = pandas.Index(list(self), name="metric")
+        return pandas.DataFrame(rows, index=metrics, columns=list(columns)).astype(columns)
+
     def metrics_csv(self) -> str:
         rows = [[name, *estimate.to_json().values()] for name, estimate in self.items()]
-        return _csv([["metric", "mean", "half_width", "n"], *rows])
+        return csv_text([["metric", "mean", "half_width", "n"], *rows])
 
     def replications_csv(self) -> str:
         rows = [
-            [number, *(None if math.isnan(values[name]) else values[name] for name in self)]
+            [number, *(values[name] for name in self)]
             for number, values in enumerate(self.replications, start=1)
         ]
-        return _csv([["replication", *self], *rows])
+        return csv_text([[self.sample, *self], *rows])
+
+    def _repr_html_(self) -> str:
+        from netcore.results.notebook import as_html
+
+        return as_html(self)
 
 
-def _csv(rows: Sequence[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
-    return text.getvalue()
+def t_quantile(samples: int) -> float:
+    """The standard errors in half an interval."""
+    from scipy.special import stdtrit
 
-
-def _as_text(cell: object) -> object:
-    """Keep a spreadsheet from taking a name for a formula."""
-    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if is_formula else cell
+    return float(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))

@@ -68,6 +68,54 @@ def test_run_takes_settings_from_the_command_line(cli):
     assert first != second
 
 
+def test_run_takes_the_statistical_methods(cli):
+    def run(options):
+        return json.loads(cli(f"run mmc.yaml --json --set clerks=9 --set {options}")[1])
+
+    batched = run("run.duration=2000 --batches 10 --warmup auto")
+    assert (batched["replications"], batched["metrics"]["desk.wait_mean"]["n"]) == (1, 10)
+    assert "MSER" in batched["method"]
+    precise = run("run.duration=50 --warmup 10 --antithetic --precision desk.utilization=0.005")
+    assert precise["metrics"]["desk.utilization"]["half_width"] <= 0.005
+    assert (precise["sample"], precise["warmup"]) == ("pair", 10)
+
+
+def test_a_growing_queue_is_flagged_wherever_figures_are_shown(cli):
+    line = "run mmc.yaml --set clerks=2 --set run.duration=1200 --replications 1"
+    assert "Warning: The queue at 'desk' grows" in cli(line)[1]
+    status, out, err = cli(f"{line} --json --events log.csv")
+    assert (status, json.loads(out)["unstable"], "'desk' grows" in err) == (0, ["desk"], True)
+    assert Path("log.csv").read_text(encoding="utf-8").startswith("replication,time,")
+
+
+def test_a_doubtful_scale_is_shown_wherever_figures_are(cli):
+    _, _, err = cli("init clinic.dxf --units cm")
+    assert "The scale of clinic.dxf is doubtful" in err
+    assert "is doubtful" in cli("run model.yaml --replications 1")[1]
+    assert "is doubtful" in json.loads(cli("run model.yaml --json")[1])["warnings"][0]
+    assert "is doubtful" in cli("render model.yaml -o frame.png")[2]
+
+
+@pytest.mark.parametrize("suffix", ["json", "geojson", "graphml", "dxf", "svg"])
+def test_import_replaces_its_own_output_until_that_is_edited(cli, suffix):
+    target = Path(f"layout.{suffix}")
+    for scale in (1, 1, 2):
+        assert cli(f"import escort.svg --scale {scale} -o {target}")[0] == 0
+    if suffix.endswith("json"):
+        assert "floorflow-checksum" in json.loads(target.read_bytes())
+    target.write_bytes(corrected := target.read_bytes().replace(b"Room", b"Ward"))
+    status, _, err = cli(f"import escort.svg --scale 2 -o {target}")
+    assert (status, "--force" in err, target.read_bytes()) == (2, True, corrected)
+    assert cli(f"import escort.svg --scale 2 -o {target} --force")[0] == 0
+
+
+@pytest.mark.parametrize("suffix", ["dxf", "svg"])
+def test_a_written_drawing_can_be_imported_in_turn(cli, suffix):
+    assert cli(f"import escort.svg --scale 1 -o first.{suffix}")[0] == 0
+    for _ in range(2):
+        assert cli(f"import first.{suffix} -o second.{suffix}")[0] == 0
+
+
 def test_the_summary_shows_how_many_are_still_inside(cli):
     _, out, _ = cli("run escort.yaml --set run.duration=100")
     assert [line.split()[-1] for line in out.splitlines() if "Still inside" in line] == ["1"]
@@ -140,9 +188,15 @@ def test_init_quotes_awkward_names(cli):
 
 
 @pytest.mark.parametrize(
-    "line", ["init clinic.dxf -o escort.yaml", "import clinic.dxf -o escort.svg"]
+    "line",
+    [
+        "init clinic.dxf -o escort.yaml",
+        "import clinic.dxf -o escort.svg",
+        "import escort.svg -o package.json",
+    ],
 )
 def test_nothing_of_the_users_is_replaced_unasked(cli, line):
+    Path("package.json").write_text('{"name": "mine"}', encoding="utf-8")
     target = Path(line.split()[-1])
     before = target.read_bytes()
     status, _, err = cli(line)
@@ -167,6 +221,11 @@ def test_nothing_of_the_users_is_replaced_unasked(cli, line):
         ("run mmc.yaml --set clerk=2", "Did you mean 'clerks'"),
         ("run mmc.yaml --set clerks", "--set nurses=4"),
         ("run mmc.yaml --set clerks=0", "1 or more"),
+        ("run mmc.yaml --precision desk.wait=5%", "Did you mean 'desk.wait_"),
+        ("run mmc.yaml --precision 5%", "desk.wait_mean=5%"),
+        ("run mmc.yaml --batches 20 --antithetic", "one long run"),
+        ("run mmc.yaml --events log.txt", ".csv"),
+        ("run mmc.yaml --events mmc.yaml/log.csv", "Cannot write"),
         ("render escort.yaml -o out.avi", ".mp4"),
         ("render escort.yaml -o out.mp4 --size big", "1280x720"),
         ("render escort.yaml -o out.mp4 --start 50 --end 20", "start"),
