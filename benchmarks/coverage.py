@@ -8,7 +8,6 @@ import math
 import statistics
 import sys
 
-
 from joblib import Parallel, delayed
 
 import floorflow as ff
@@ -47,7 +46,8 @@ def queue(load, **run):
 
 def trial(run, seed):
     results = queue(LOAD, **run).run(seed=seed, workers=1)
-    held = [abs(results[m].mean - true) <= results[m].half_width for m, true in TRUTH.items()]
+    intervals = {true: results[metric].interval for metric, true in TRUTH.items()}
+    held = [ends and ends[0] <= true <= ends[1] for true, ends in intervals.items()]
     return [*held, results["desk.wait_mean"].half_width]
 
 
@@ -63,15 +63,23 @@ def show(*cells):
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def share_held(held):
+    """Of the seeds that gave an interval."""
+    given = [each for each in held if each is not None]
+    if not given:
+        return "no interval"
+    return f"{statistics.fmean(given):.1%}" + (f" of {len(given)}" if None in held else "")
+
+
 def coverage(seeds):
     """True if the mean wait's intervals are honest for the required methods."""
     show("Method", *(f"`{m.partition('.')[2]}`" for m in TRUTH), "Half-width of `wait_mean`")
     show(*["---"] * (len(TRUTH) + 2))
     honest = True
     for method, run in METHODS.items():
-        *shares, width = map(statistics.fmean, zip(*over_seeds(trial, seeds, run), strict=True))
-        show(method, *(f"{share:.1%}" for share in shares), f"{width:.3f}")
-        honest &= method not in REQUIRED or 0.92 <= shares[0] <= 0.98
+        *held, widths = zip(*over_seeds(trial, seeds, run), strict=True)
+        show(method, *map(share_held, held), f"{statistics.fmean(widths):.3f}")
+        honest &= method not in REQUIRED or 0.92 <= statistics.fmean(held[0]) <= 0.98
     return honest
 
 

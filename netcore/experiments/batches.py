@@ -9,6 +9,7 @@ import numpy as np
 
 from netcore.experiments.levels import Floats, History
 from netcore.results.comparison import merged
+from netcore.results.estimates import Estimate
 from netcore.results.measures import (
     Metrics,
     is_figure,
@@ -46,15 +47,15 @@ def steps_for(batches: int) -> int:
 
 def whole_run_samples(
     batches: Sequence[Metrics], times: Mapping[str, Observations]
-) -> list[Metrics]:
+) -> tuple[list[Metrics], frozenset[str]]:
+    """The samples, and the metrics that they can give no interval for."""
     columns = _columns(with_the_same_keys(batches))
     whole = {metric: _of_the_whole(metric, columns) for metric in columns}
-    _centre_percentiles(whole, times)
-    return [{metric: float(whole[metric][n]) for metric in whole} for n in range(len(batches))]
-
-
-def without_interval(samples: Sequence[Metrics]) -> frozenset[str]:
-    return frozenset(each for each in samples[0] if is_final(each) or is_figure(each, "max"))
+    single = {metric for metric in whole if is_final(metric) or is_figure(metric, "max")}
+    for name, observations in times.items():
+        single.update(_centre_percentile(whole, f"{name}_p95", observations.summary()["p95"]))
+    rows = np.array(list(whole.values())).T.tolist()
+    return [dict(zip(whole, row, strict=True)) for row in rows], frozenset(single)
 
 
 def independence(samples: Sequence[Metrics], backlogs: History) -> Independence:
@@ -99,16 +100,27 @@ def _weighted(values: Floats, weights: Floats) -> Floats:
     return linear
 
 
-def _centre_percentiles(whole: dict[str, Floats], times: Mapping[str, Observations]) -> None:
-    """A batch's percentile is biased low, so the batches give only the spread."""
-    for name, observations in times.items():
-        metric, p95 = f"{name}_p95", observations.summary()["p95"]
-        if metric not in whole or math.isnan(p95):
-            continue
-        overall = whole[metric]
-        for key in whole:  # an only entity type has the same figures
-            if key.startswith(metric) and np.array_equal(whole[key], overall, equal_nan=True):
-                whole[key] = overall + (p95 - np.nanmean(overall))
+def _centre_percentile(whole: dict[str, Floats], metric: str, p95: float) -> list[str]:
+    """A batch's percentile is biased low, so the batches give only the spread.
+
+    A bias beyond the interval shows that they are too short even for that. Then the metric and
+    its parts by type are left with one value each, and are returned.
+    """
+    if metric not in whole or math.isnan(p95):
+        return []
+    overall = whole[metric]
+    estimate = Estimate(tuple(overall[~np.isnan(overall)].tolist()))
+    bias = estimate.mean - p95
+    family = [key for key in whole if key == metric or key.startswith(f"{metric}.")]
+    for key in family:  # an only entity type has the same figures
+        if np.array_equal(whole[key], overall, equal_nan=True):
+            whole[key] = overall - bias
+    if abs(bias) <= (estimate.half_width or 0):
+        return []
+    for key in family:
+        if not np.isnan(whole[key]).all():
+            whole[key] = np.full_like(overall, np.nanmean(whole[key]))
+    return family
 
 
 def _without_cycles(backlogs: History, batches: int) -> History:

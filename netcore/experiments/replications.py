@@ -159,8 +159,8 @@ class _Experiment:
 
     def _take_batches(self, job: Job) -> Outcome:
         [outcome] = self._workers.outcomes(self._scenario, iter([job]))
-        self._samples = batches.whole_run_samples(outcome.batches, outcome.times)
-        self._without_interval = batches.without_interval(self._samples)
+        found = batches.whole_run_samples(outcome.batches, outcome.times)
+        self._samples, self._without_interval = found
         return outcome
 
     def _run_replications(self) -> None:

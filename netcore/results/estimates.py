@@ -79,7 +79,7 @@ class Results(Mapping[str, Estimate]):
     warmup: float = field(default=0.0, repr=False)
     """The time that was left out, whether stated or found."""
     without_interval: frozenset[str] = field(default=frozenset(), repr=False)
-    """Metrics that batches give one value for, which every sample repeats: maxima, end states."""
+    """Metrics that batches give one value for, such as maxima. Every sample repeats it."""
     waits_for: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     """By block with a queue: the pools that it asks for, alternatives included."""
 

@@ -51,6 +51,13 @@ def test_correlated_batches_are_merged():
     assert results.replications == mm1(0.7, duration=20_000, batches=count).run().replications
 
 
+def test_a_percentile_has_an_interval_only_from_long_batches():
+    model = mm1(0.5, duration=20_000)
+    long, short = (model.run(batches=count)["desk.wait_p95"] for count in (10, 250))
+    assert abs(long.mean - 2 * math.log(10)) < 2 * long.half_width
+    assert (short.mean, short.half_width) == (approx(long.mean), None)
+
+
 def test_a_run_too_short_for_batches_says_so():
     model = mm1(0.95, duration=1000, batches=20)
     warned = [any("too narrow" in w for w in model.run(seed=s).warnings) for s in range(10)]
