@@ -1,6 +1,7 @@
-"""Numbers as text, with as many digits as they have earned."""
+"""Numbers and lists as text, with only the digits that they have earned."""
 
 import math
+from collections.abc import Sequence
 
 from netcore.results.estimates import Estimate
 
@@ -31,6 +32,27 @@ def mean_and_margin(estimate: Estimate, factor: float = 1) -> tuple[str, str]:
 def with_margin(estimate: Estimate, factor: float = 1) -> str:
     """Such as `12.3 ± 0.4`."""
     return " ± ".join(filter(None, mean_and_margin(estimate, factor)))
+
+
+def rounded(value: float) -> str:
+    """For a sentence: `0.42`, `4.2`, `42` or `4,213`."""
+    return number(value, 2)
+
+
+def percent(share: float) -> str:
+    """For a sentence. Only all is 100%, and only none is 0%."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.999 < share < 1 - NEGLIGIBLE:
+        return "over 99.9%"
+    return f"{number(100 * share, 3 if 0.99 < share < 1 else 2)}%"
+
+
+def listed(words: Sequence[str], most: int = 4) -> str:
+    """Such as `a, b and c`, or `a, b, c and 9 more`."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _decimals(value: float, significant: int) -> int:

@@ -1,14 +1,24 @@
-"""Results as titled tables of text, for the results page and for the terminal."""
+"""Results as titled tables of text: in full for the results page, and short for the terminal."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from netcore.layout.findings import counted
-from netcore.results.digits import NO_VALUE, mean_and_margin, number, with_margin
-from netcore.results.estimates import Estimate, Part, Results
+from netcore.results.bottleneck import find_bottleneck
+from netcore.results.bottleneck_words import explained
+from netcore.results.digits import number, with_margin
+from netcore.results.estimates import Part, Results
+from netcore.results.figures import TYPE, Figures, Measures
 
-Measures = Mapping[str, Estimate]
+WIDTH = 80
+"""Columns of a terminal."""
+GAP = 3
+"""Between the columns of a table in it."""
+SHORTEST_NAME = 16
+"""Figures give way, from the right, to leave this much for the names."""
+MOST_ROWS = 14
+
+Row = tuple[str, Measures]
 
 
 class Table(NamedTuple):
@@ -19,179 +29,204 @@ class Table(NamedTuple):
     rows: tuple[tuple[str, ...], ...]
 
 
-class Headline(NamedTuple):
-    label: str
-    value: str
-    margin: str
-    """Half the 95% interval; empty if there is none."""
-    unit: str
-    note: str
-    """Which block or pool the figure is of."""
-
-
-class _Column(NamedTuple):
+class Column(NamedTuple):
     heading: str
-    """`{time}` stands for the time unit."""
+    """`{time}` stands for the time unit. A share's ends in `(%)`."""
     measure: str
-    factor: float = 1
+    always: bool = True
+    """False to leave it out where every figure is 0."""
+
+    @property
+    def factor(self) -> int:
+        return 100 if self.heading.endswith("(%)") else 1
 
 
 class _Topic(NamedTuple):
     title: str
     subject: str
     parts: tuple[Part, ...]
-    columns: tuple[_Column, ...]
+    columns: tuple[Column, ...]
+    """The most telling first."""
+    rank: str
+    """The measure that picks the rows of a table that must be cut."""
 
 
-def _spread(measure: str) -> tuple[_Column, ...]:
+def _times(measure: str) -> tuple[Column, ...]:
     return (
-        _Column("Mean ({time})", f"{measure}_mean"),
-        _Column("95th percentile ({time})", f"{measure}_p95"),
-        _Column("Longest ({time})", f"{measure}_max"),
+        Column("Mean ({time})", f"{measure}_mean"),
+        Column("95% within ({time})", f"{measure}_p95"),
+        Column("On target (%)", "within_target"),
+        Column("Longest ({time})", f"{measure}_max"),
     )
 
 
-_COUNT = _Column("Count", "count")
+_COUNT = Column("Count", "count")
+_LOST = Column("Lost (%)", "lost_share", always=False)
+_WAITING: tuple[Part, ...] = ("queue", "service")
 _QUEUE = (
-    _Column("Mean length", "queue_mean"),
-    _Column("Longest", "queue_max"),
-    _Column("Lost", "lost"),
-    _Column("Waiting at the end", "waiting_at_end"),
+    Column("Mean length", "queue_mean"),
+    Column("Longest", "queue_max"),
+    Column("Lost", "lost", always=False),
+    Column("At the end", "waiting_at_end", always=False),
+    _LOST,
 )
 _USE = (
-    _Column("Capacity", "capacity"),
-    _Column("Utilisation (%)", "utilization", 100),
-    _Column("Reserved (%)", "reserved", 100),
-    _Column("Distance (m)", "distance"),
+    Column("Capacity", "capacity"),
+    Column("Busy (%)", "utilization"),
+    Column("Blocked (%)", "blocked", always=False),
+    Column("Changing (%)", "changing", always=False),
+    Column("Down (%)", "down", always=False),
+    Column("Overtime ({time})", "overtime", always=False),
+    Column("Distance (m)", "distance", always=False),
+    Column("Breakdowns", "breakdowns", always=False),
+    Column("Interruptions", "interruptions", always=False),
+    Column("Changeovers", "changeovers", always=False),
 )
-_TOPICS = (
-    _Topic("Time in system", "Sink", ("sink",), _spread("time_in_system")),
-    _Topic("Waits", "Block", ("queue", "service"), (_COUNT, *_spread("wait"))),
-    _Topic("Queues", "Block", ("queue", "service"), _QUEUE),
-    _Topic("Resources", "Resource", ("pool", "service"), _USE),
+_OWN = (
+    _COUNT,
+    Column("Mean", "mean"),
+    Column("Total", "total"),
+    Column("95% within", "p95"),
+    Column("Greatest", "max"),
+)
+_SERVICE = Column("Service ({time})", "service_mean")
+STAYS = _Topic("Time in system", "Sink", ("sink",), (*_times("time_in_system"), _COUNT), "count")
+TIMERS = _Topic("Measured times", "Measure", ("timer",), (*_times("time"), _COUNT), "count")
+WAITS = _Topic("Waits", "Block", _WAITING, (*_times("wait"), _COUNT, _SERVICE), "wait_mean")
+QUEUES = _Topic("Queues", "Block", _WAITING, _QUEUE, "queue_mean")
+RESOURCES = _Topic("Resources", "Resource", ("pool", "service"), _USE, "utilization")
+OWN = _Topic("Own metrics", "Metric", ("custom",), _OWN, "count")
+_FATES: tuple[Column, ...] = (
+    Column("Served", "served"),
+    Column("Unserved", "unserved", always=False),
+    Column("Unserved (%)", "unserved_share", always=False),
 )
 _COUNTS: tuple[tuple[Part, str, str], ...] = (
     ("source", "count", "Arrived ({})"),
-    ("branch", "count", "Passed ({})"),
     ("sink", "count", "Finished ({})"),
+    ("system", "unserved", "Left unserved"),
     ("system", "inside", "Still inside at the end"),
 )
 
 
 def summary_tables(results: Results) -> list[Table]:
-    """Counts (with those still inside), time in system, waits, queues and resources.
+    """The main figures, each table short and no wider than a terminal, and then the bottleneck.
 
     A table, row or column that the model has no metric for is left out.
     """
     figures = Figures(results)
-    tables = [_counts(figures), *(_table(figures, topic) for topic in _TOPICS)]
-    return [table for table in tables if table.rows]
+    topics = (STAYS, TIMERS, WAITS, QUEUES, RESOURCES, OWN)
+    tables = [counts_table(figures), *(_short_table(figures, topic) for topic in topics)]
+    tables = [_narrowed(table) for table in tables if table.rows]
+    if bottleneck := find_bottleneck(figures):
+        verdict, reasons = explained(bottleneck)
+        tables.append(Table("Bottleneck", ("",), ((" ".join([verdict, *reasons]),),)))
+    return tables
 
 
-def metrics_table(results: Results) -> Table:
-    rows = tuple((name, with_margin(value), str(value.n)) for name, value in results.items())
-    return Table("Every metric", ("Metric", "Estimate", "Replications"), rows)
+def full_table(figures: Figures, topic: _Topic) -> Table:
+    """A row for every block or pool: in the model's order, or if many, the greatest first."""
+    names = _names(figures, topic)
+    if len(names) > MOST_ROWS:
+        names = _names(figures, topic, ranked=True)
+    rows = [(name, figures.of(name)) for name in names]
+    return _table(figures, topic.title, topic.subject, topic.columns, rows)
 
 
-def run_summary(results: Results) -> str:
-    """Such as `20 replications of 480 min, seed 1`."""
-    runs = counted(len(results.replications), "replication")
-    if duration := Figures(results).of("system").get("duration"):
-        about = "about " if len(set(duration.values)) > 1 else ""
-        runs += f" of {about}{number(duration.mean)} {results.time_unit}"
-    return f"{runs}, seed {results.seed}"
-
-
-def headlines(results: Results) -> list[Headline]:
-    """What came in and out, how long it took, and where the model is tightest."""
-    figures, time = Figures(results), results.time_unit
-    cards = [
-        _headline("Arrived", figures.total("count", "source")),
-        _headline("Finished", figures.total("count", "sink")),
-        _headline("Still inside", figures.total("inside", "system"), note="at the end"),
-    ]
-    if (lost := figures.total("lost", "queue", "service")).mean > 0:
-        cards.append(_headline("Lost", lost))
-    if sink := figures.greatest("count", "sink"):
-        stay = figures.of(sink).get("time_in_system_mean", Estimate(()))
-        cards.append(_headline("Mean time in system", stay, time, sink))
-    if block := figures.greatest("wait_mean", "queue", "service"):
-        cards.append(_headline("Longest mean wait", figures.of(block)["wait_mean"], time, block))
-    if pool := figures.greatest("utilization", "pool", "service"):
-        cards.append(_headline("Busiest", figures.of(pool)["utilization"], "%", pool))
-    return [card for card in cards if card.value != NO_VALUE]
-
-
-class Figures:
-    """Results sorted by name, entity type and measure."""
-
-    def __init__(self, results: Results) -> None:
-        self.results = results
-        self._sorted: dict[str, dict[str, dict[str, Estimate]]] = defaultdict(dict)
-        for metric, estimate in results.items():
-            name, _, rest = metric.partition(".")
-            measure, _, entity_type = rest.partition(".")
-            self._sorted[name].setdefault(entity_type, {})[measure] = estimate
-
-    def names(self, *parts: Part) -> list[str]:
-        known = {"system": "system", **self.results.parts}
-        return [name for name, part in known.items() if part in parts]
-
-    def of(self, name: str) -> Measures:
-        """Over all entity types."""
-        return self._sorted[name].get("", {})
-
-    def by_type(self, name: str) -> Mapping[str, Measures]:
-        """Empty for a single type, whose figures only repeat the whole."""
-        types = {kind: measures for kind, measures in self._sorted[name].items() if kind}
-        return types if len(types) > 1 else {}
-
-    def total(self, measure: str, *parts: Part) -> Estimate:
-        """Summed within each replication, so that the interval allows for correlation."""
-        metrics = [f"{name}.{measure}" for name in self.names(*parts) if self.of(name).get(measure)]
-        runs = self.results.replications if metrics else ()
-        return Estimate(tuple(sum(run[metric] for metric in metrics) for run in runs))
-
-    def greatest(self, measure: str, *parts: Part) -> str | None:
-        """The name with the greatest mean, if any is above zero."""
-        means = {name: e.mean for name in self.names(*parts) if (e := self.of(name).get(measure))}
-        return max((name for name in means if means[name] > 0), key=means.__getitem__, default=None)
-
-
-def _headline(label: str, estimate: Estimate, unit: str = "", note: str = "") -> Headline:
-    return Headline(label, *mean_and_margin(estimate, 100 if unit == "%" else 1), unit, note)
-
-
-def _counts(figures: Figures) -> Table:
+def counts_table(figures: Figures) -> Table:
     rows = (
-        (wording.format(label), with_margin(measures[measure]))
+        (wording.format(name), with_margin(figures.of(name)[measure]))
         for part, measure, wording in _COUNTS
-        for label, measures in _rows(figures, part)
-        if measure in measures
+        for name in figures.names(part)
+        if measure in figures.of(name) and (measure != "unserved" or figures.of(name).mean(measure))
     )
     return Table("Counts", ("Entities", "Count"), tuple(rows))
 
 
-def _table(figures: Figures, topic: _Topic) -> Table:
-    rows = [row for row in _rows(figures, *topic.parts) if _has_any(row[1], topic.columns)]
-    columns = [c for c in topic.columns if any(c.measure in measures for _, measures in rows)]
+def group_tables(figures: Figures, attribute: str = TYPE) -> Iterator[Table]:
+    """A table for each block where more than one value of the attribute was seen."""
+    blocks = [("Served and unserved", "system", _FATES)]
+    for topic, wording in ((STAYS, "Time in system: {}"), (TIMERS, "{}"), (WAITS, "Wait: {}")):
+        columns = (_COUNT, *topic.columns[:3], _SERVICE, _LOST)
+        names = figures.ranked(topic.rank, *topic.parts)
+        blocks += [(wording.format(name), name, columns) for name in names]
+    for title, name, wanted in blocks:
+        if len(groups := figures.by(name, attribute)) > 1:
+            table = _table(figures, title, attribute or "Type", wanted, list(groups.items()))
+            if len(table.columns) > 2:
+                yield table
+
+
+def run_summary(results: Results) -> str:
+    """Such as `20 replications of 480 min, seed 1`."""
+    runs = counted(results.runs, "run" if results.sample == "batch" else "replication")
+    if duration := results.get("system.duration"):
+        about = "about " if len(set(duration.values)) > 1 else ""
+        runs += f" of {about}{number(duration.mean)} {results.time_unit}"
+    if results.sample == "batch":
+        runs += f" in {len(results.replications)} batches"
+    return f"{runs}, seed {results.seed}"
+
+
+def _names(figures: Figures, topic: _Topic, ranked: bool = False) -> list[str]:
+    names = figures.ranked(topic.rank, *topic.parts) if ranked else figures.names(*topic.parts)
+    return list(filter(figures.owns, names)) if topic is RESOURCES else names
+
+
+def _table(
+    figures: Figures, title: str, subject: str, columns: Sequence[Column], rows: Sequence[Row]
+) -> Table:
+    columns = [c for c in columns if any(_shows(measures, c) for _, measures in rows)]
+    rows = [row for row in rows if any(column.measure in row[1] for column in columns)]
     headings = (column.heading.format(time=figures.results.time_unit) for column in columns)
     cells = ((label, *(_cell(measures, column) for column in columns)) for label, measures in rows)
-    return Table(topic.title, (topic.subject, *headings), tuple(cells))
+    return Table(title, (subject, *headings), tuple(cells))
 
 
-def _rows(figures: Figures, *parts: Part) -> Iterator[tuple[str, Measures]]:
-    for name in figures.names(*parts):
-        yield name, figures.of(name)
-        for entity_type, measures in figures.by_type(name).items():
-            yield f"{name}: {entity_type}", measures
+def _shows(measures: Measures, column: Column) -> bool:
+    return column.measure in measures and (column.always or measures.mean(column.measure) != 0)
 
 
-def _has_any(measures: Measures, columns: Sequence[_Column]) -> bool:
-    return any(column.measure in measures for column in columns)
-
-
-def _cell(measures: Measures, column: _Column) -> str:
+def _cell(measures: Measures, column: Column) -> str:
     """Blank where the measure does not apply; a dash where nothing was observed."""
     estimate = measures.get(column.measure)
     return "" if estimate is None else with_margin(estimate, column.factor)
+
+
+def _short_table(figures: Figures, topic: _Topic) -> Table:
+    """With rows by type if there is room for them; with only the greatest rows if there is none."""
+    names = _names(figures, topic)
+    title = topic.title
+    rows = [row for name in names for row in _with_types(figures, name)]
+    if len(rows) > MOST_ROWS:
+        ranked = _names(figures, topic, ranked=True)
+        if len(ranked) > MOST_ROWS:
+            names, title = ranked[:MOST_ROWS], f"{title} (top {MOST_ROWS} of {len(ranked)})"
+        rows = [(name, figures.of(name)) for name in names]
+    return _table(figures, title, topic.subject, topic.columns, rows)
+
+
+def _with_types(figures: Figures, name: str) -> Iterator[Row]:
+    yield name, figures.of(name)
+    if len(types := figures.by(name)) > 1:
+        yield from ((f"{name}: {kind}", measures) for kind, measures in types.items())
+
+
+def _narrowed(table: Table) -> Table:
+    """Drop columns from the right, and then cut names, until it fits. The title heads the names."""
+    lines = [(table.title, *table.columns[1:]), *table.rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    least = max(min(widths[0], SHORTEST_NAME), len(table.title))
+    while (room := WIDTH - sum(width + GAP for width in widths[1:])) < least and len(widths) > 2:
+        widths.pop()
+    kept = len(widths)
+    rows = tuple((_cut(row[0], room), *row[1:kept]) for row in table.rows)
+    return Table(table.title, table.columns[:kept], rows)
+
+
+def _cut(name: str, room: int) -> str:
+    """In the middle, since names that begin alike differ at the end."""
+    if len(name) <= room:
+        return name
+    tail = max(room - 1, 0) // 2
+    return f"{name[: max(room - 1, 0) - tail]}\N{HORIZONTAL ELLIPSIS}{name[len(name) - tail :]}"

@@ -22,7 +22,7 @@ def topology_page(layouts: Mapping[str, Layout], findings: Sequence[Finding], ti
 
 
 def results_page(results: Results, layouts: Mapping[str, Layout]) -> str:
-    """A run's headline figures, utilisation, waits, plans, assumptions and metrics."""
+    """A run's answer, its evidence and its method. Charts and maps need the results' details."""
     from .results import page
 
     return page(results, layouts)

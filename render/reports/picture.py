@@ -75,13 +75,31 @@ def plan_picture(
     written = draw_plan(axes, layout, network=True, region=region, name_size=NAME_SIZE)
     tint_islands(axes, islands)
     _draw_rejected_lines(axes, layout, including)
+    names = [(name.box.bounds[:2], name.box.bounds[2:]) for name in written]
+    return Picture(as_uri(axes, MOST_VECTOR_BYTES), region, names, layout.source.scale_known)
+
+
+def backdrop_picture(layout: Layout, most_bytes: int) -> Picture:
+    """The plan without its network, light enough to leave a page room for more."""
+    region, height = _framed(layout, ())
+    enlargement = _enlargement(layout, WIDTH / (region[2] - region[0]))
+    axes = blank_axes((WIDTH * enlargement, height * enlargement))
+    draw_plan(axes, layout, region=region, name_size=NAME_SIZE)
+    return Picture(as_uri(axes, most_bytes), region, [], layout.source.scale_known)
+
+
+def as_uri(axes: Axes, most_bytes: int) -> str:
+    """As SVG, or else as a PNG whose detail is in proportion to the bytes allowed."""
     assert isinstance(axes.figure, Figure)
     kind, content = "svg+xml", _as_svg(axes.figure)
-    if len(content) > MOST_VECTOR_BYTES:
-        kind, content = "png", _as_png(axes.figure)
-    uri = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
-    names = [(name.box.bounds[:2], name.box.bounds[2:]) for name in written]
-    return Picture(uri, region, names, layout.source.scale_known)
+    if len(content) > most_bytes:
+        across = PIXELS_ACROSS * math.sqrt(most_bytes / MOST_VECTOR_BYTES)
+        kind, content = "png", _as_png(axes.figure, across)
+    return data_uri(kind, content)
+
+
+def data_uri(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def _draw_rejected_lines(axes: Axes, layout: Layout, marks: Sequence[Point]) -> None:
@@ -134,10 +152,8 @@ def _as_svg(figure: Figure) -> bytes:
     ).getvalue()
 
 
-def _as_png(figure: Figure) -> bytes:
-    image = Image.open(_saved(figure, "png", PIXELS_ACROSS / figure.get_figwidth(), {})).convert(
-        "RGB"
-    )
+def _as_png(figure: Figure, across: float) -> bytes:
+    image = Image.open(_saved(figure, "png", across / figure.get_figwidth(), {})).convert("RGB")
     content = io.BytesIO()
     image.quantize(64, Image.Quantize.MAXCOVERAGE).save(content, "PNG")
     return content.getvalue()

@@ -1,72 +1,108 @@
 """The results page."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from itertools import islice
 
 from netcore.layout.layout import Layout
-from netcore.results.digits import number, with_margin
+from netcore.model.units import UNITS
+from netcore.results import tables
+from netcore.results.answer import headlines, story
+from netcore.results.bottleneck import Bottleneck, find_bottleneck
+from netcore.results.bottleneck_words import explained
+from netcore.results.details import Details
+from netcore.results.digits import with_margin
 from netcore.results.estimates import Results
-from netcore.results.tables import (
-    Figures,
-    Measures,
-    headlines,
-    metrics_table,
-    run_summary,
-    summary_tables,
-)
+from netcore.results.figures import TYPE, Figures
+from netcore.results.measures import split
 
-from .picture import plan_picture
+from . import galleries, utilisation
+from .flow import flow_picture
+from .heat import RAMP
+from .maps import maps_of
 from .templating import fill
 
-SHARES = {
-    "working": "Working",
-    "returning": "Going home",
-    "wrapping_up": "Wrapping up",
-    "reserved": "Reserved, not counted as busy",
-}
-
-
-class Bar(NamedTuple):
-    """Lengths are percentages of scheduled time."""
-
-    name: str
-    capacity: str
-    shares: dict[str, float]
-    interval: tuple[float, float] | None
-    text: str
+MOST_ITEMS = 64
+"""Charts or tables of one kind. They come most telling first."""
+MOST_METRICS = 12_000
+"""Beyond this, a page lists only those over all entities."""
 
 
 def page(results: Results, layouts: Mapping[str, Layout]) -> str:
     figures = Figures(results)
-    bars = _utilisation_bars(figures)
+    seconds_per_unit = UNITS[results.time_unit].size
+    bottleneck = find_bottleneck(figures)
+    traffic = results.details.survey.traffic if results.details else {}
     return fill(
         "results.html",
-        title=results.title,
+        title=results.title or "Results",
         results=results,
-        run=run_summary(results),
-        headlines=headlines(results),
-        any_inside=figures.total("inside", "system").mean > 0,
-        bars=bars,
-        shares={key: text for key, text in SHARES.items() if any(key in b.shares for b in bars)},
-        tables=summary_tables(results),
-        pictures={name: plan_picture(layout) for name, layout in layouts.items()},
-        metrics=metrics_table(results),
+        run=tables.run_summary(results),
+        story=story(figures),
+        headlines=headlines(figures, seconds_per_unit),
+        bottleneck=bottleneck,
+        explanation=explained(bottleneck) if bottleneck else None,
+        bars=utilisation.bars(figures, bottleneck),
+        parts_of_time=utilisation.PARTS,
+        not_busy=utilisation.NOT_BUSY,
+        tables=_tables(figures),
+        groups=_groups(figures),
+        hours=list(islice(galleries.hourly_charts(figures), MOST_ITEMS)),
+        maps={
+            name: maps_of(plan, traffic.get(name), len(layouts)) for name, plan in layouts.items()
+        },
+        ramp=RAMP,
+        metrics=_metrics(figures),
+        **_from_details(figures, results.details, bottleneck, seconds_per_unit),
     )
 
 
-def _utilisation_bars(figures: Figures) -> list[Bar]:
-    """Busiest first."""
-    pools = {name: figures.of(name) for name in figures.names("pool", "service")}
-    use = {name: e.mean for name in pools if (e := pools[name].get("utilization")) and e.n}
-    return [_bar(name, pools[name]) for name in sorted(use, key=lambda name: -use[name])]
+def _tables(figures: Figures) -> dict[str, tables.Table]:
+    topics = {
+        "stays": tables.STAYS,
+        "timers": tables.TIMERS,
+        "waits": tables.WAITS,
+        "queues": tables.QUEUES,
+        "resources": tables.RESOURCES,
+        "own": tables.OWN,
+    }
+    found = {key: tables.full_table(figures, topic) for key, topic in topics.items()}
+    return {"counts": tables.counts_table(figures), **found}
 
 
-def _bar(name: str, measures: Measures) -> Bar:
-    use = measures["utilization"]
-    parts = {"working": use, **measures}  # a service is only ever working
-    shares = {key: 100 * parts[key].mean for key in SHARES if key in parts and parts[key].mean > 0}
-    interval = None
-    if margin := use.half_width:
-        interval = (100 * max(use.mean - margin, 0), 100 * min(use.mean + margin, 1))
-    capacity = number(measures["capacity"].mean) if "capacity" in measures else ""
-    return Bar(name, capacity, shares, interval, with_margin(use, 100))
+def _groups(figures: Figures) -> dict[str, list[tables.Table]]:
+    """Hours have charts instead."""
+    attributes = [TYPE, *(each for each in figures.attributes() if each != galleries.HOUR)]
+    most = MOST_ITEMS // len(attributes) + 1
+    found = {each: list(islice(tables.group_tables(figures, each), most)) for each in attributes}
+    return {attribute: listed for attribute, listed in found.items() if listed}
+
+
+def _from_details(
+    figures: Figures, details: Details | None, bottleneck: Bottleneck | None, seconds: float
+) -> dict[str, object]:
+    if details is None:
+        return {"flow": None, "queues": [], "use": [], "histograms": []}
+    clock = galleries.clock_of(figures, details, seconds)
+    charts = {
+        "queues": galleries.queue_charts(figures, details, clock),
+        "use": galleries.use_charts(figures, details, clock),
+        "histograms": galleries.histogram_charts(figures, details),
+    }
+    return {
+        "flow": flow_picture(figures, details, bottleneck),
+        **{key: list(islice(found, MOST_ITEMS)) for key, found in charts.items()},
+    }
+
+
+def _metrics(figures: Figures) -> dict[str, list[tuple[str, str]]]:
+    """By name: the rest of each metric, and its estimate with its samples if some had none."""
+    results, listed = figures.results, defaultdict(list)
+    for metric in results:
+        name, measure, group = split(metric)
+        if len(results) <= MOST_METRICS or not group:
+            estimate = figures.of(name, group)[measure]
+            few = metric not in results.without_interval and estimate.n < len(results.replications)
+            text = with_margin(estimate) + (f" ({estimate.n})" if few and estimate.n else "")
+            listed[name].append((metric[len(name) + 1 :], text))
+    return listed

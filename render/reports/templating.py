@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 
 from netcore.layout.findings import counted
-from netcore.results.digits import number
+from netcore.results.digits import number, percent
 
 
 def fill(template: str, **values: object) -> str:
@@ -22,5 +22,5 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, number=number)
+    environment.filters.update(counted=counted, number=number, percent=percent)
     return environment

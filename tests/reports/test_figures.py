@@ -3,9 +3,13 @@ import subprocess
 import sys
 
 import pytest
-from report_inputs import results_of
+from report_inputs import results_of, works
 
-from netcore.results.tables import Table, headlines, run_summary, summary_tables
+from floorflow.cli.terminal import show_results
+from netcore.results.answer import headlines, story
+from netcore.results.digits import listed, percent
+from netcore.results.figures import Figures
+from netcore.results.tables import Table, run_summary, summary_tables
 
 T_ONE_DEGREE = 12.7062  # Student's t at 97.5%
 
@@ -44,60 +48,128 @@ def test_tables_give_units_and_leave_out_what_the_model_lacks():
     metrics = {
         "desk.wait_mean": [2.5],
         "desk.utilization": [0.8],
+        "desk.capacity": [2],
+        "desk.blocked": [0],
+        "visit.utilization": [0.1],  # it only borrows the nurse
         "nurse.utilization": [0.255],
         "nurse.distance": [1500],
         "system.inside": [3],
     }
-    assert summary_tables(results_of({"desk": "service", "nurse": "pool"}, metrics)) == [
+    parts = {"desk": "service", "visit": "service", "nurse": "pool"}
+    assert summary_tables(results_of(parts, metrics))[:-1] == [
         Table("Counts", ("Entities", "Count"), (("Still inside at the end", "3"),)),
         Table("Waits", ("Block", "Mean (min)"), (("desk", "2.5"),)),
         Table(
             "Resources",
-            ("Resource", "Utilisation (%)", "Distance (m)"),
-            (("desk", "80", ""), ("nurse", "25.5", "1,500")),
+            ("Resource", "Capacity", "Busy (%)", "Distance (m)"),
+            (("desk", "2", "80", ""), ("nurse", "", "25.5", "1,500")),
         ),
     ]
 
 
-def test_entity_types_get_rows_only_where_there_are_several():
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(0, "0%"), (1e-5, "under 0.1%"), (0.042, "4.2%"), (0.996, "99.6%"), (0.9999, "over 99.9%")],
+)
+def test_only_all_is_100_percent_and_only_none_is_0(share, text):
+    assert percent(share) == text
+
+
+def test_lists():
+    assert [listed("abcde"[:n]) for n in (1, 2, 4, 5)] == [
+        "a",
+        "a and b",
+        "a, b, c and d",
+        "a, b, c and 2 more",
+    ]
+
+
+def test_entity_types_get_rows_only_where_several_were_seen():
     metrics = {
         "way out.count": [5],
         "way out.count.adult": [3],
         "way out.count.child": [2],
+        "way out.count.hour=08": [5],
         "ward.count": [1],
         "ward.count.adult": [1],
+        "ward.count.child": [0],
     }
-    assert tables({"way out": "sink", "ward": "sink"}, metrics)["Counts"].rows == (
-        ("Finished (way out)", "5"),
-        ("Finished (way out: adult)", "3"),
-        ("Finished (way out: child)", "2"),
-        ("Finished (ward)", "1"),
+    assert tables({"way out": "sink", "ward": "sink"}, metrics)["Time in system"].rows == (
+        ("way out", "5"),
+        ("way out: adult", "3"),
+        ("way out: child", "2"),
+        ("ward", "1"),
     )
 
 
-def test_headlines_sum_within_replications_and_name_the_tightest_places():
-    parts = {"home": "sink", "ward": "sink", "a": "queue", "b": "service", "nurse": "pool"}
-    metrics = {
-        "home.count": [7, 9],
-        "home.time_in_system_mean": [30, 30],
-        "ward.count": [3, 1],
-        "ward.time_in_system_mean": [90, 90],
-        "a.wait_mean": [math.nan, math.nan],
-        "a.lost": [1, 1],
-        "b.wait_mean": [4, 4],
-        "b.lost": [2, 2],
-        "b.utilization": [0.5, 0.5],
-        "nurse.utilization": around(0.75, 0.02),
-        "system.inside": [6, 6],
-    }
-    assert headlines(results_of(parts, metrics)) == [
-        ("Finished", "10", "", "", ""),
-        ("Still inside", "6", "", "", "at the end"),
-        ("Lost", "3", "", "", ""),
-        ("Mean time in system", "30", "", "min", "home"),
-        ("Longest mean wait", "4", "", "min", "b"),
-        ("Busiest", "75.0", "2.0", "%", "nurse"),
+def test_a_large_model_fits_a_terminal_and_keeps_its_busiest(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    names = [f"{'a very long name ' * 6}{n}" for n in range(60)]
+    results = works(names, [f"type {n}" for n in range(12)])
+    show_results(results)
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) < 100
+    for table in summary_tables(results)[:-1]:
+        for row in table.rows:  # none was folded onto a second line
+            assert any(line.split() == " ".join(row).split() for line in lines)
+    [resources] = (table for table in summary_tables(results) if "Resources" in table.title)
+    assert resources.title == "Resources (top 14 of 60)"
+    assert any(row[0].endswith(" 59") for row in resources.rows)
+
+
+WARD = {"in": "source", "home": "sink", "ward": "sink", "desk": "service", "bed": "queue"}
+DAY = {
+    "in.count": [18, 18],
+    "home.count": [7, 9],
+    "home.throughput": [0.07, 0.09],
+    "home.time_in_system_mean": [30, 40],
+    "home.target": [240, 240],
+    "home.within_target": around(0.75, 0.02),
+    "ward.count": [3, 1],
+    "ward.throughput": [0.03, 0.01],
+    "ward.time_in_system_mean": [90, 120],
+    "desk.lost": [0.5, 0.5],
+    "bed.lost": [1.5, 1.5],
+    "system.unserved": [2, 2],
+    "system.unserved_share": [1 / 6, 1 / 6],
+    "system.inside": [6, 6],
+}
+
+
+def test_headlines_combine_the_sinks_within_each_replication():
+    assert headlines(Figures(results_of(WARD, DAY)), seconds_per_unit=60) == [
+        ("Throughput", "6", "", "per hour", "10 finished"),
+        # (7 x 30 + 3 x 90) / 10 and (9 x 40 + 120) / 10
+        ("Mean time in system", "48", "", "min", "over 2 exits"),
+        ("Within 240 min", "75.0", "2.0", "%", "stay: home"),
+        ("Left unserved", "16.67", "", "%", "2 in a run"),
+        ("Still inside at the end", "6", "", "", ""),
     ]
+
+
+@pytest.mark.parametrize(
+    ("per_unit", "seconds", "expected"),
+    [
+        (0.001, 60, ("1.44", "per day")),
+        (500, 1, ("500", "per second")),
+        (48, 86400, ("48", "per day")),
+    ],
+)
+def test_throughput_is_for_a_period_that_suits_it(per_unit, seconds, expected):
+    results = results_of({"out": "sink"}, {"out.throughput": [per_unit], "out.count": [1]})
+    card = headlines(Figures(results), seconds)[0]
+    assert (card.value, card.unit) == expected
+
+
+def test_the_story_tells_of_targets_losses_and_those_still_inside():
+    assert story(Figures(results_of(WARD, DAY))) == [
+        "In an average run, 18 arrive and 10 finish.",
+        "Those who finish spend 48 min in the system on average.",
+        "Of the stays that end at 'home', 75% are within the target of 240 min.",
+        "Of all who leave, 17% go unserved, most often at 'bed'.",
+        "The times leave out the 6 still inside at the end, so they may understate the truth.",
+    ]
+    assert "inside" not in story(Figures(results_of(WARD, {**DAY, "system.inside": [0, 0]})))[-1]
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,10 @@ on(".window", "mousemove", (view, event) => {
   if (event.buttons === 1) view.scrollBy(-event.movementX, -event.movementY);
 });
 on("[data-shows]", "change", (box) => {
-  const marks = box.closest("section").querySelectorAll(".mark");
-  for (const mark of marks) if (mark.dataset.group === box.dataset.shows) mark.hidden = !box.checked;
+  const marks = box.closest("section").querySelectorAll("[data-group]");
+  for (const mark of marks) {
+    if (mark.dataset.group === box.dataset.shows) mark.toggleAttribute("hidden", !box.checked);
+  }
 });
 on("a.number", "click", (link, event) => {
   const mark = document.querySelector(link.hash);

@@ -1,0 +1,73 @@
+"""Round numbers and clock times along an axis."""
+
+import math
+from typing import NamedTuple
+
+from netcore.results.clock import DAY, clock_text
+from netcore.results.digits import number
+
+HOUR = 3600
+_CLOCK_STEPS = (60, 300, 600, 900, 1800, *(n * HOUR for n in (1, 2, 3, 6, 12, 24, 48)))
+_SLACK = 1e-9
+
+
+class Tick(NamedTuple):
+    at: float
+    text: str
+
+
+class Clock(NamedTuple):
+    """How to read the model's times."""
+
+    unit: str
+    seconds_per_unit: float
+    start: float | None = None
+    """Time 0 as seconds from the start of Monday, if the time of day matters."""
+
+
+def round_step(span: float, most: int) -> float:
+    """1, 2 or 5 times a power of ten, the least that covers the span in so many steps."""
+    decade = 10.0 ** math.floor(math.log10(span / most))
+    return next(n * decade for n in (1, 2, 5, 10) if n * decade * most >= span * (1 - _SLACK))
+
+
+def round_ticks(end: float, most: int, suffix: str = "") -> list[Tick]:
+    """From 0, and none past the end."""
+    step = round_step(end, most)
+    values = (n * step for n in range(math.floor(end / step + _SLACK) + 1))
+    return [Tick(value, _short(value, end) + suffix) for value in values]
+
+
+def round_top(greatest: float, most: int) -> float:
+    """The first tick at or above the greatest value."""
+    if not greatest > 0:
+        return 1.0
+    step = round_step(greatest, most)
+    return math.ceil(greatest / step - _SLACK) * step
+
+
+def time_ticks(end: float, most: int, clock: Clock) -> tuple[list[Tick], str]:
+    """The ticks from 0 to the end, and the axis's name."""
+    seconds = end * clock.seconds_per_unit
+    step = next((s for s in _CLOCK_STEPS if s * most >= seconds), None)
+    if clock.start is None or step is None or seconds < 2 * _CLOCK_STEPS[0]:
+        return round_ticks(end, most), f"Time ({clock.unit})"
+    start = clock.start
+    with_days = start + seconds > DAY
+    moments = range(math.ceil(start / step) * step, math.floor(start + seconds) + 1, step)
+    ticks = [
+        Tick((at - start) / clock.seconds_per_unit, _moment(at, step, with_days)) for at in moments
+    ]
+    return ticks, "Day" if step >= DAY else "Time of day"
+
+
+def _moment(seconds: int, step: int, with_days: bool) -> str:
+    text = clock_text(seconds % (7 * DAY), with_days).removesuffix(":00")
+    return text.removesuffix(" 00:00") if step >= DAY else text
+
+
+def _short(value: float, end: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if end >= 10 * size and value:
+            return number(value / size) + suffix
+    return number(value)
