@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 import floorflow as ff
-from netcore.model.blocks import AnyBlock, Block
+from netcore.model.blocks import AnyBlock, Block, Waiting
 
 HEAD = """\
 # Reference
@@ -16,23 +16,32 @@ HEAD = """\
 Every key of a model file. In Python they are the keywords of the class with the same name.
 [Models](models.md) explains expressions and units.
 """
-PARTS = (ff.Plan, ff.RunSettings, ff.NetworkResourcePool, ff.Access)
+PARTS = (ff.Plan, ff.RunSettings, ff.ResourcePool, ff.NetworkResourcePool, ff.Shift, ff.Breakdown)
+MORE_PARTS = (ff.Access, ff.Table, ff.ChangeoverServer)
 
 
 def reference() -> str:
     blocks = get_args(get_args(AnyBlock)[0])
     sections = [_section("The model", "The keys at the top of a file.", _fields(ff.Model))]
-    sections += [_section(part.__name__, _about(part), _fields(part)) for part in PARTS]
+    sections += [_section(p.__name__, _about(p), _fields(p)) for p in (*PARTS, *MORE_PARTS)]
     sections.append(_section("All blocks", _about(Block), _fields(Block)))
+    sections.append(_section("Blocks with a queue", _about(Waiting), _without(Waiting, Block)))
     for block in blocks:
-        own = {k: f for k, f in _fields(block).items() if k not in (*Block.model_fields, "type")}
-        sections.append(_section(block.__name__, _about(block), own))
+        waits = issubclass(block, Waiting)
+        about = _about(block) + " It has [a queue](#blocks-with-a-queue)." * waits
+        sections.append(
+            _section(block.__name__, about, _without(block, Waiting if waits else Block))
+        )
     return "\n".join([HEAD, *sections])
 
 
 def _fields(spec: type[BaseModel]) -> dict[str, FieldInfo]:
     spec.model_rebuild()
     return {field.alias or name: field for name, field in spec.model_fields.items()}
+
+
+def _without(spec: type[BaseModel], base: type[BaseModel]) -> dict[str, FieldInfo]:
+    return {k: field for k, field in _fields(spec).items() if k not in (*base.model_fields, "type")}
 
 
 def _about(spec: type[BaseModel]) -> str:

@@ -1,8 +1,7 @@
 """A description together with its plans: the thing that users check, run and animate."""
 
 import math
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
@@ -24,15 +23,15 @@ from netcore.errors import InputError, RunError
 from netcore.experiments.precision import unknown_metrics
 from netcore.experiments.recording import record
 from netcore.experiments.replications import replicate, with_warmup
-from netcore.experiments.simulation import Simulation
 from netcore.experiments.workers import Progress
 from netcore.layout.findings import Finding, worst_first
 from netcore.layout.layout import Layout
+from netcore.model.arrivals import Arrival
+from netcore.model.blocks import Source, Table
 from netcore.model.description import Description
 from netcore.model.problems import Key, Locator, ModelError, Problem, as_text
 from netcore.model.settings import AUTO
 from netcore.model.spec import Name, Names, Spec, at_key
-from netcore.model.units import TIME
 from netcore.names import suggestion
 from netcore.results.estimates import Results
 from netcore.results.trace import Trace
@@ -136,6 +135,8 @@ class Model(Description):
             update={"parameters": checked.parameters, "settings": checked.settings}
         )
         copy.__dict__.pop("_diagnosis", None)
+        if checked.settings.start != self.settings.start:
+            copy.__dict__.pop("_tables", None)
         return copy
 
     def run(
@@ -190,29 +191,36 @@ class Model(Description):
         """A Time as seconds from the start of the run. A warm-up yet to be found counts as 0."""
         if time == AUTO == self.settings.warmup:
             return 0.0
-        if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", str(time)):
-            of_day = int(clock[1]) * 3600 + int(clock[2]) * 60
-            return (of_day - self.settings.start_seconds) % 86_400
         quantities = Quantities(Context(Scenario(self, {}), Replication(0)))
         try:
-            return quantities.constant(time, Site((), what), TIME) * self.seconds_per_unit
+            return quantities.moment(time, Site((), what)) * self.seconds_per_unit
         except Refusal as refusal:
             raise InputError(f"{what}: {refusal}") from None
 
     @cached_property
+    def _tables(self) -> Mapping[str, Sequence[Arrival]]:
+        """By the name of the Source."""
+        blocks = enumerate(zip(self.block_names(), self.flow, strict=True))
+        return {
+            name: self._read_table(block.table, ("flow", number, "table"))
+            for number, (name, block) in blocks
+            if isinstance(block, Source) and block.table is not None
+        }
+
+    @cached_property
     def _diagnosis(self) -> _Diagnosis:
-        scenario = with_warmup(Scenario(self, self.layouts))
+        scenario = with_warmup(Scenario(self, self.layouts, self._tables))
         assembly = Assembly(scenario, Replication(self.settings.seed))
         invalid = assembly.problems
         if self.settings.precision and not invalid:
-            known = Simulation(assembly).metrics()
+            known = assembly.metrics()
             invalid = list(unknown_metrics(self.settings.precision, known, self._uses_functions()))
         if invalid:
             return _Diagnosis(False, sorted(invalid, key=lambda p: self._locator.line(p.key) or 0))
         return _Diagnosis(True, flow_problems(assembly))
 
     def _uses_functions(self) -> bool:
-        return _has_functions([*self.flow, *self.resources.values()])
+        return _has_functions([self.on_start, *self.flow, *self.resources.values()])
 
     def _runnable(self) -> Scenario:
         self.validate_names()
@@ -223,14 +231,28 @@ class Model(Description):
         if stoppers:
             raise RunError(as_text(stoppers))
         fields = {name: getattr(self, name) for name in Description.model_fields}
-        return Scenario(Description.model_construct(**fields), self.layouts)
+        return Scenario(Description.model_construct(**fields), self.layouts, self._tables)
 
     def _varied(self, parameters: Mapping[str, object] | None, **settings: object) -> Self:
         values = {f"run.{key}": value for key, value in settings.items() if value is not None}
         if not (parameters or values):
             return self
-        self.layouts  # noqa: B018 (read once here, and shared by all copies)
+        self.layouts, self._tables  # noqa: B018 (read once here, and shared by all copies)
         return self.with_values({**(parameters or {}), **values})
+
+    def _read_table(self, table: Table, key: Key) -> Sequence[Arrival]:
+        from floorflow.arrivals import read_arrivals
+
+        try:
+            return read_arrivals(
+                self._folder / table.file.replace("\\", "/"),
+                seconds_per_unit=self.seconds_per_unit,
+                clock_start=self.settings.start_seconds,
+                weekly=self.goes_by_weekday(),
+                **table.model_dump(exclude={"file"}),
+            )
+        except InputError as error:
+            raise InputError(f"{self._locator.where(key)}: {error}") from None
 
     def _read(self, plan: Plan | Layout, key: Key) -> Layout:
         if isinstance(plan, Layout):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from netcore.model.units import TIME_UNITS, UNITS
-from netcore.wiring.quantities import ENTITY_FIELDS
+from netcore.wiring.scope import ENTITY_FIELDS
 
 ENTITY = ("entity", "entitytype", "type")
 COUNT = ("count", "arrivals")

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 
 from netcore.checks.journeys import Journeys
-from netcore.engine import blocks
-from netcore.engine.requests import NetworkSeize
+from netcore.engine.queues import Hold, Queue
+from netcore.engine.requests import Seize
+from netcore.engine.sources import Exit
 from netcore.layout.findings import Severity
 from netcore.model.problems import Problem
 from netcore.wiring.assembly import Assembly
+from netcore.wiring.lookahead import stations_after
 
 
 def flow_problems(assembly: Assembly) -> list[Problem]:
@@ -18,6 +20,7 @@ def flow_problems(assembly: Assembly) -> list[Problem]:
         *_mishaps(assembly, journeys),
         *_requests_beyond_capacity(assembly),
         *_reservation_risks(assembly, journeys),
+        *_queues_before_nothing(assembly),
     ]
     if journeys.complete and not problems:
         problems += [*_unused_blocks(assembly, journeys), *_no_way_out(assembly, journeys)]
@@ -28,27 +31,26 @@ def _mishaps(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:
     for block, mishaps in journeys.mishaps.items():
         situation, mishap = max(mishaps, key=lambda pair: pair[0].certain)
         always = journeys.complete and len(mishaps) == len(journeys.arrivals[block])
-        # A unit may have been left where it is needed, so being apart is never certain.
-        sure = (situation.certain or always) and mishap.code != "apart"
+        sure = (situation.certain or always) and mishap.sure
         severity: Severity = "error" if sure else "warning"
         key = assembly.flow.sites[block.name].key
         yield Problem(key, mishap.message, mishap.code, severity, mishap.fix, mishap.point)
 
 
-def _seizes(assembly: Assembly) -> list[NetworkSeize]:
-    return [block for block in assembly.flow.blocks.values() if isinstance(block, NetworkSeize)]
+def _seizes(assembly: Assembly) -> list[Seize]:
+    return [block for block in assembly.flow.blocks.values() if isinstance(block, Seize)]
 
 
 def _requests_beyond_capacity(assembly: Assembly) -> Iterator[Problem]:
     for block in _seizes(assembly):
         short = [
-            next((need for need in option.needs if need.count > len(need.pool.units)), None)
+            next((need for need in option.needs if need.count > need.pool.most), None)
             for option in block.options
         ]
         if all(short) and (need := short[0]):
             yield Problem(
                 (*assembly.flow.sites[block.name].key, "resources"),
-                f"It asks for {need.count} of {need.pool.name}, which has {len(need.pool.units)}.",
+                f"It asks for {need.count:g} of {need.pool.name}, which has {need.pool.most:g}.",
                 "never-served",
                 "warning",
                 "Raise the pool's capacity, or ask for fewer.",
@@ -63,11 +65,12 @@ def _reservation_risks(assembly: Assembly, journeys: Journeys) -> Iterator[Probl
         for situation in journeys.arrivals.get(block, ())
         for unit in situation.held
         for option in block.options
-        for wanted in option.pools
+        for wanted in (need.pool for need in option.needs)
     ]
     for block in _seizes(assembly):
         for later, held, wanted in needs_while_holding if block.reserves else ():
-            together = any({held, wanted} <= set(option.pools) for option in block.options)
+            asked = ({need.pool for need in option.needs} for option in block.options)
+            together = any({held, wanted} <= pools for pools in asked)
             if together and held is not wanted and not _always_overtakes(later, block):
                 yield Problem(
                     (*assembly.flow.sites[block.name].key, "resources"),
@@ -80,15 +83,28 @@ def _reservation_risks(assembly: Assembly, journeys: Journeys) -> Iterator[Probl
                 break
 
 
-def _always_overtakes(block: NetworkSeize, other: NetworkSeize) -> bool:
+def _always_overtakes(block: Seize, other: Seize) -> bool:
     ours, theirs = block.priority, other.priority
     if ours is None or not ours.is_fixed() or (theirs is not None and not theirs.is_fixed()):
         return False
     return ours.constant > (0.0 if theirs is None else theirs.constant)
 
 
+def _queues_before_nothing(assembly: Assembly) -> Iterator[Problem]:
+    for name, block in assembly.flow.blocks.items():
+        if isinstance(block, Queue) and not isinstance(block, Hold) and not stations_after(block):
+            yield Problem(
+                assembly.flow.sites[name].key,
+                "Nobody ever waits in this Queue, as the block after it takes everyone at once.",
+                "idle-queue",
+                "warning",
+                "Put it just before a Service, a Seize or a Hold.",
+            )
+
+
 def _unused_blocks(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:
-    unused = [name for name, b in assembly.flow.blocks.items() if b not in journeys.arrivals]
+    written = assembly.context.specs
+    unused = [name for name in written if assembly.flow.blocks[name] not in journeys.arrivals]
     if unused:
         yield Problem(
             assembly.flow.sites[unused[0]].key,
@@ -100,8 +116,7 @@ def _unused_blocks(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:
 
 
 def _no_way_out(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:
-    exits = (blocks.Sink, blocks.Discard)
-    if assembly.duration == math.inf and not any(isinstance(b, exits) for b in journeys.arrivals):
+    if assembly.duration == math.inf and not any(isinstance(b, Exit) for b in journeys.arrivals):
         yield Problem(
             ("flow",),
             "No entity can reach a Sink, so the run would never end.",

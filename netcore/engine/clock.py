@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import Any, Final
 
 import simpy
 
-# The order of events at one instant. SimPy's own come first, as priorities 0 and 1.
+# The order of events at one instant. Background events come first, then SimPy's, as 0 and 1.
 COMPLETION: Final = 2
 TIMEOUT: Final = 3
-ARRIVAL: Final = 4
+ARRIVAL: Final = 4  # and one more for each Source before it in the flow
 
 UNSET: Final = 0
 DEFERRED: Final = -1
 INFINITY: Final = math.inf
+QUIET_EVENTS: Final = 10_000
+"""So many background events in a row, that set nothing going, will never set anything going."""
 
 # Final, so that compiled code need not look them up at each call.
 _push: Final[Any] = heappush
@@ -43,14 +46,29 @@ class Action:
 
 
 class Clock:
-    def __init__(self) -> None:
+    """Shifts and breakdowns are background events: they have their own heap, and keep a run going
+    only while someone is inside who may be waiting for them."""
+
+    def __init__(self, is_anyone_inside: Callable[[], bool]) -> None:
         self.now = 0.0
         self.stopped = False
+        self.open_ended = False  # the run ends when nothing is left to do
+        self.processes_bring_work = False  # as they do where a Source is fed by inject()
+        self.longest_lull = 0.0  # that any schedule can have
+        self.pollers: list[Action] = []  # deferred after every event
+        self._is_anyone_inside = is_anyone_inside
         self._env: Any = simpy.Environment(0.0)
         self._env_is_used = False
         self._calendar: list[tuple[Any, ...]] = self._env._queue
+        self._background: list[tuple[Any, ...]] = []
         self._tickets = 0
+        self._background_tickets = 0
         self._decisions: list[Action] = []
+        self._attention = -INFINITY  # from this time on, the loop must take its slow path
+        self._polled = False
+        self._quiet_events = 0
+        self._quiet_since = 0.0
+        self._tickets_when_quiet = 0
 
     def environment(self) -> Any:
         """For users' own SimPy processes. Its time is kept in step only from the first call."""
@@ -67,16 +85,29 @@ class Clock:
         action.ticket = ticket = self._tickets = self._tickets + 1
         _push(self._calendar, (time, phase, ticket, action))
 
+    def in_background(self, time: float, action: Action) -> None:
+        if not self.now <= time < INFINITY:
+            raise Fault(f"a time came out as {time - self.now:g}; it must be a number, 0 or more")
+        action.ticket = ticket = self._background_tickets = self._background_tickets + 1
+        _push(self._background, (time, ticket, action))
+        self._attention = min(self._attention, time)
+
+    def poll(self, action: Action) -> None:
+        if action not in self.pollers:
+            self.pollers.append(action)
+            self._attention = -INFINITY
+
     def defer(self, decision: Action) -> None:
         """Fire it once, after all of this instant's completions."""
         if decision.ticket != DEFERRED:
             decision.ticket = DEFERRED
             self._decisions.append(decision)
 
-    def advance(self, until: float, events: int) -> bool:
-        """Handle so many events, up to and including `until`. True if more are due by then."""
+    def advance(self, until: float, events: int) -> bool:  # noqa: C901 (the one hot loop)
+        """Handle so many events, up to and including `until`. True if more may be due by then."""
         calendar = self._calendar
         decisions = self._decisions
+        self._attention = -INFINITY
         for _ in range(events):
             if self.stopped:
                 return False
@@ -85,11 +116,13 @@ class Clock:
                 decision.ticket = UNSET
                 decision.fire()
                 continue
-            if not calendar:
-                return False
-            time: float = calendar[0][0]
-            if time > until:
-                return False
+            time: float = calendar[0][0] if calendar else INFINITY
+            if time >= self._attention:
+                if self._poll() or self._fire_background(min(time, until)):
+                    continue
+                if time > until or not calendar:
+                    return False
+                self._plan_attention(until)
             event = calendar[0][3]
             if isinstance(event, Action):
                 entry: tuple[Any, ...] = _pop(calendar)
@@ -100,9 +133,8 @@ class Clock:
                     if self._env_is_used:
                         self._env._now = time
                     event.fire()
-            else:
-                self.now = time
-                self._env.step()
+            elif not self._step_simpy(time):
+                return False
         return True
 
     def skip_to(self, time: float) -> None:
@@ -110,11 +142,65 @@ class Clock:
         self.now = time
 
     def is_spent(self) -> bool:
-        """Is nothing at all left to happen?"""
+        """Is nothing left to happen that could move an entity or a unit?"""
+        inside = self._is_anyone_inside()
+        processes_matter = inside or self.processes_bring_work
         for entry in self._calendar:
-            if not isinstance(entry[3], Action) or entry[3].ticket == entry[2]:
+            event = entry[3]
+            if event.ticket == entry[2] if isinstance(event, Action) else processes_matter:
                 return False
+        if inside and self._background and not self._has_fallen_quiet():
+            return False
         return not self._decisions
+
+    def _step_simpy(self, time: float) -> bool:
+        if self.open_ended and time > self.now and self.is_spent():
+            return False
+        self.now = time
+        self._env.step()
+        return True
+
+    def _poll(self) -> bool:
+        """Every other call, and only between the completions and what follows them."""
+        if self._polled or not self.pollers or self._is_completion_due():
+            self._polled = False
+            return False
+        self._polled = True
+        for poller in self.pollers:
+            self.defer(poller)
+        return True
+
+    def _plan_attention(self, until: float) -> None:
+        self._attention = -INFINITY if self.pollers else until
+        if self._background:
+            self._attention = min(self._attention, self._background[0][0])
+
+    def _fire_background(self, by: float) -> bool:
+        """All that are due at the earliest instant, if that is by this time."""
+        background = self._background
+        if not background or background[0][0] > by:
+            return False
+        time: float = background[0][0]
+        if self.open_ended and time > self.now and self.is_spent():
+            return False
+        if self._tickets != self._tickets_when_quiet:
+            self._tickets_when_quiet, self._quiet_events = self._tickets, 0
+            self._quiet_since = self.now
+        self._quiet_events += 1
+        for _ in range(len(background)):
+            if background[0][0] > time:
+                break
+            entry: tuple[Any, ...] = _pop(background)
+            action: Action = entry[2]
+            if action.ticket == entry[1]:
+                action.ticket = UNSET
+                self.now = self._env._now = time
+                action.fire()
+        return True
+
+    def _has_fallen_quiet(self) -> bool:
+        quiet = self._tickets == self._tickets_when_quiet and self._quiet_events > QUIET_EVENTS
+        return quiet and self.now - self._quiet_since > self.longest_lull
 
     def _is_completion_due(self) -> bool:
         if not self._calendar:

@@ -57,6 +57,7 @@ class Network:
         self.run = run
         self.name = name
         self.layout = layout
+        self.ways_by_type: list[Ways] = []  # for entities that come onto it by no NetworkEnter
         self._ways: dict[Rules, Ways] = {}
 
     def ways(self, rules: Rules) -> Ways:
@@ -119,8 +120,8 @@ class Trip(Action):
         self._credited = 0.0
         leader.trip = self
         run.clock.at(self.started + self.duration, self, COMPLETION)
-        if run.recorder is not None:
-            run.recorder.set_out(self)
+        if run.watcher is not None:
+            run.watcher.set_out(self)
 
     def fire(self) -> None:
         rest = self.length - self._credited
@@ -153,9 +154,9 @@ class Trip(Action):
     def cut(self) -> None:
         """Stop the group where it is."""
         self.cancel()
-        recorder = self.ways.network.run.recorder
-        if recorder is not None:
-            recorder.cut(self)
+        watcher = self.ways.network.run.watcher
+        if watcher is not None:
+            watcher.cut(self)
         stop = self.reached()
         node = self.leader.node if stop is None else stop.node
         self.leader.halt(node, stop, self.covered() - self._credited)

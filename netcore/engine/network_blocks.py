@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from netcore.engine.clock import Fault
-from netcore.engine.destinations import Destination, OwnHome, Places, Selection
-from netcore.engine.movers import MOVING, PORTABLE, Unit, Visitor, lead_of
+from netcore.engine.destinations import Destination, OwnHome, Places
+from netcore.engine.movers import Visitor, visitor_of
 from netcore.engine.network import Network, Trip, Ways, checked_speed
-from netcore.engine.requests import visitor_of
 from netcore.engine.run import Block, Entity, Run
+from netcore.engine.selections import NOWHERE, Selection
+from netcore.engine.units import MOVING, PORTABLE, Unit, carrier_for
 from netcore.engine.values import Value
 
 
@@ -25,9 +26,7 @@ class NetworkEnter(Block):
         if self.speed is not None:
             entity.speed = checked_speed(self.speed.of(entity))
         node = self.places.any_of(self.places.candidates(entity, self.network))
-        entity.visitor = visitor = Visitor(entity, self.ways_by_type[entity.type.index], node)
-        if self.run.recorder is not None:
-            self.run.recorder.entered(visitor)
+        Visitor(entity, self.ways_by_type[entity.type.index], node)
         return self.next
 
 
@@ -67,26 +66,50 @@ class NetworkSendTo(Move):
     def __init__(self, run: Run, name: str, destination: Destination, units: Selection) -> None:
         super().__init__(run, name, destination)
         self.units = units
+        self._to_own_homes = isinstance(destination, OwnHome)
 
     def start_trips(self, visitor: Visitor, speed: float) -> None:
-        units = self.units.of(visitor)
+        units = self.units.of(visitor.entity, NOWHERE)
         if not units:
             raise Fault("it holds no unit that can be sent; seize one before this")
-        lead = lead_of(units)
-        common = self.destination.node(visitor, lead)
-        own_homes = isinstance(self.destination, OwnHome)
+        target = self.destination.node(visitor, _traveller(units))
+        if self._to_own_homes:
+            target = NOWHERE
+        elif _is_any_at(units, target):
+            units = self.units.of(visitor.entity, target)  # another of its pool may be meant
+        self._plan_loads(units, target)
+        for unit in units:
+            if unit.pool.kind == MOVING and unit.trip is None:
+                unit.send(visitor, unit.home if target == NOWHERE else target, speed)
+
+    def _plan_loads(self, units: list[Unit], target: int) -> None:
         loads: list[Unit] = []
         for unit in units:
-            if unit.pool.kind == PORTABLE and unit.node != (unit.home if own_homes else common):
+            if unit.pool.kind == PORTABLE and unit.node != (
+                unit.home if target == NOWHERE else target
+            ):
                 unit.follow(None)
                 loads.append(unit)
         if loads:
-            if lead.pool.kind != MOVING:
+            carrier = carrier_for(loads, units)
+            if carrier is None:
                 raise Fault(f"{loads[0].label()} cannot move alone; send a moving unit with it")
-            lead.plan_delivery(loads, [load.home if own_homes else common for load in loads])
-        for unit in units:
-            if unit.pool.kind == MOVING and unit.trip is None:
-                unit.send(visitor, unit.home if own_homes else common, speed)
+            carrier.plan_delivery(loads, [u.home if target == NOWHERE else target for u in loads])
+
+
+def _traveller(units: list[Unit]) -> Unit:
+    """Whom "nearest" is measured from: a load if there is one, since it is fetched first."""
+    for unit in units:
+        if unit.pool.kind == PORTABLE:
+            return unit
+    return units[0]
+
+
+def _is_any_at(units: list[Unit], node: int) -> bool:
+    for unit in units:  # noqa: SIM110 (a generator costs more than the test)
+        if unit.node == node:
+            return True
+    return False
 
 
 class NetworkAttach(Block):
@@ -96,9 +119,9 @@ class NetworkAttach(Block):
 
     def enter(self, entity: Entity) -> Block | None:
         visitor = visitor_of(entity)
-        units = self.units.of(visitor)
+        units = self.units.of(entity, visitor.node)
         for unit in units:
-            if unit.node != visitor.node or (unit.stop is not None and not unit.stop.inside):
+            if unit.node != visitor.node or (unit.stop is not None and not unit.stop.in_node):
                 raise Fault(self._too_far(unit, visitor))
             # One that was stopped on its way across this node joins the entity at the centre.
             unit.send(visitor, visitor.node, 0.0)
@@ -113,7 +136,7 @@ class NetworkAttach(Block):
 
     def _too_far(self, unit: Unit, visitor: Visitor) -> str:
         network = visitor.ways.network
-        where = "in" if unit.stop is None or unit.stop.inside else "on the way to"
+        where = "in" if unit.stop is None or unit.stop.in_node else "on the way to"
         return (
             f"{unit.label()} is {where} '{network.node_name(unit.node)}', not with the entity in "
             f"'{network.node_name(visitor.node)}'; bring them together with a NetworkSendTo first"
@@ -126,20 +149,6 @@ class NetworkDetach(Block):
         self.units = units
 
     def enter(self, entity: Entity) -> Block | None:
-        for unit in self.units.of(visitor_of(entity)):
+        for unit in self.units.of(entity, visitor_of(entity).node):
             unit.follow(None)
-        return self.next
-
-
-class NetworkRelease(Block):
-    def __init__(self, run: Run, name: str, units: Selection, go_home: bool) -> None:
-        super().__init__(run, name)
-        self.units = units
-        self.go_home = go_home
-        self.wrap_up: Value | None = None
-
-    def enter(self, entity: Entity) -> Block | None:
-        visitor = visitor_of(entity)
-        wrap_up = 0.0 if self.wrap_up is None else self.wrap_up.of(entity)
-        visitor.release(self.units.of(visitor), wrap_up, self.go_home)
         return self.next

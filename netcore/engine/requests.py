@@ -1,92 +1,141 @@
-"""A network's one queue of requests for units.
+"""The queue of requests for units.
 
-Each NetworkSeize keeps its own line, and the lines are merged by priority and arrival. Requests in
-one line all ask for the same, so once one can claim nothing, nor can those behind it: a decision
-costs no more with a long backlog than with a short one.
+Each block that seizes keeps its own line, and the lines are merged by priority and arrival.
+Requests in one line ask for the same pools, so once one can claim nothing, nor can those behind it:
+a decision costs no more with a long backlog than with a short one. Pools that are never asked for
+together have separate queues, which changes nothing but the cost.
 """
 
 from __future__ import annotations
 
-from netcore.engine.clock import DEFERRED, Action, Fault
-from netcore.engine.lines import Station, Waiter
-from netcore.engine.movers import Visitor
+from typing import Final
+
+from netcore.engine.clock import DEFERRED, INFINITY, Action, Fault
+from netcore.engine.lines import Waiter, call_next, take_foremost
+from netcore.engine.movers import visitor_of
 from netcore.engine.network import Network
 from netcore.engine.pools import Pool
-from netcore.engine.run import Block, Entity
+from netcore.engine.run import Block, Entity, Run
+from netcore.engine.stations import Station
+from netcore.engine.tasks import NEVER
+from netcore.engine.units import Unit
+from netcore.engine.values import Value
+
+SLACK: Final = 1 - 1e-12
+"""An amount that is free but for rounding is free."""
 
 
 class Need:
-    """So many units of one pool."""
+    """So much of one pool."""
 
-    def __init__(self, pool: Pool, count: int) -> None:
+    def __init__(self, pool: Pool, count: float) -> None:
         self.pool = pool
         self.count = count
 
-    def claimable(self) -> int:
-        return min(self.count, self.pool.free - self.pool.reserved)
+    def claimable(self) -> float:
+        return max(0.0, min(self.count, self.pool.free - self.pool.reserved))
 
 
 class Option:
-    """One set of units that would satisfy a request. `pools` has an entry for each unit."""
+    """One set of units that would satisfy a request."""
 
-    def __init__(self, pools: list[Pool]) -> None:
-        self.pools = pools
-        self.needs = [Need(pool, pools.count(pool)) for pool in dict.fromkeys(pools)]
+    def __init__(self, needs: list[Need]) -> None:
+        self.needs = needs
 
     def is_available(self) -> bool:
         for need in self.needs:  # noqa: SIM110 (a generator costs more than the test)
-            if need.pool.free - need.pool.reserved < need.count:
+            if need.pool.free - need.pool.reserved < need.count * SLACK:
                 return False
         return True
 
-    def claimable(self) -> int:
-        total = 0
+    def claimable(self) -> float:
+        total = 0.0
         for need in self.needs:
             total += need.claimable()
         return total
 
 
-class NetworkSeize(Station):
+class Seize(Station):
     def __init__(self, name: str, requests: Requests, options: list[Option]) -> None:
-        super().__init__(requests.network.run, name)
+        super().__init__(requests.run, name)
         self.requests = requests
-        self.options = options
+        self.options = options  # best first
+        self.amounts: list[tuple[Pool, Value]] = []  # asked for besides, by each entity's measure
+        self.network: Network | None = None  # where the entity must be
         self.reserves = True
+        self.preempts = NEVER
         self.chooses_nearest: bool | None = None  # None leaves it to each pool
         requests.blocks.append(self)
 
     def enter(self, entity: Entity) -> Block | None:
-        requests = self.requests
-        visitor = visitor_of(entity)
-        if visitor.ways.network is not requests.network:
-            raise Fault(f"its pools work in the network '{requests.network.name}', not this one")
-        option = None if requests.ticket == DEFERRED else self.available()
-        if option is not None:
-            self.waits.values[entity.type.index].append(0.0)
-            self.grant(visitor, option)
-            return self.next
-        self.join(entity)
-        requests.waiting += 1
-        if self._any_free():
-            requests.reconsider()
-        return None
+        if self.network is not None and visitor_of(entity).ways.network is not self.network:
+            raise Fault(f"its pools work in the network '{self.network.name}', not this one")
+        option = self._at_once(entity)
+        if option is None:
+            self.join(entity)
+            return None
+        if self.requests.is_preemptive:
+            self.run.joined += 1
+            self.grant(entity, option, self.priority_of(entity), self.run.joined)
+        else:
+            self.grant(entity, option, 0.0, 0)
+        return self.start(entity, 0.0)
 
-    def available(self) -> Option | None:
-        for option in self.options:
+    def _at_once(self, entity: Entity) -> Option | None:
+        """What it can have without going through the queue."""
+        if self.requests.ticket == DEFERRED or self.held_up > self.queue.value:
+            return None
+        if self.requests.waiting and len(self.options) > 1:
+            return None  # its priority may win it a better option
+        return self.available(entity)
+
+    def options_for(self, entity: Entity) -> list[Option]:
+        if not self.amounts:
+            return self.options
+        options: list[Option] | None = entity.noted(self)
+        if options is None:
+            more = [Need(pool, _checked(amount.of(entity))) for pool, amount in self.amounts]
+            options = [Option(option.needs + more) for option in self.options]
+            entity.note(self, options)
+        return options
+
+    def available(self, entity: Entity) -> Option | None:
+        for option in self.options_for(entity):
             if option.is_available():
                 return option
         return None
 
-    def grant(self, visitor: Visitor, option: Option) -> None:
-        for pool in option.pools:
-            pool.hand_to(visitor, self.chooses_nearest)
+    def could_start(self, entity: Entity) -> bool:
+        return self.requests.ticket != DEFERRED and self.available(entity) is not None
 
-    def reserve(self) -> bool:
+    def free_starts(self) -> float:
+        if self.requests.ticket == DEFERRED:
+            return 0.0
+        most = 0.0
+        for option in self.options:
+            fits = [(n.pool.free - n.pool.reserved) // n.count for n in option.needs]
+            most = max(most, min(fits) if fits else 1.0)
+        return most
+
+    def grant(self, entity: Entity, option: Option, priority: float, order: int) -> None:
+        had = len(entity.units)
+        for need in option.needs:
+            need.pool.hand_to(entity, need.count, self.chooses_nearest)
+        for position in range(had, len(entity.units)):
+            unit = entity.units[position]
+            unit.granted_by = self
+            unit.priority = priority
+            unit.order = order
+        if self.amounts:
+            entity.take_note(self)
+
+    def reserve(self, entity: Entity) -> bool:
         """Claim what is free of the option that is nearest to complete. False if that is none."""
         if not self.reserves:
             return False
-        best = self.options[0]
-        for option in self.options:
+        options = self.options_for(entity)
+        best = options[0]
+        for option in options:
             if option is not best and option.claimable() > best.claimable():
                 best = option
         if not best.claimable():
@@ -95,87 +144,115 @@ class NetworkSeize(Station):
             need.pool.reserved += need.claimable()
         return True
 
-    def _any_free(self) -> bool:
+    def preempt_for(self, waiter: Waiter) -> Option | None:
+        """Free all that an option lacks, or nothing."""
+        for option in self.options_for(waiter.entity):
+            victims = _victims(option, waiter.priority)
+            if victims is not None:
+                for unit in victims:
+                    assert unit.pool.recall is not None
+                    unit.pool.recall.evict(unit, self.preempts)
+                return option
+        return None
+
+    def put(self, waiter: Waiter) -> None:
+        self.line.add(waiter)
+        self.requests.waiting += 1
+        if self.preempts != NEVER or self.amounts or self._is_any_free():
+            self.requests.reconsider()
+
+    def _is_any_free(self) -> bool:
         for option in self.options:
             for need in option.needs:
                 if need.pool.free:
                     return True
         return False
 
+    def remove(self, waiter: Waiter, why: str) -> None:
+        self.requests.waiting -= 1
+        super().remove(waiter, why)
+
     def serve(self) -> None:
         self.requests.fire()
 
     def turn_away(self, waiter: Waiter) -> None:
         self.requests.reconsider()
-        self.requests.waiting -= 1
+        waiter.entity.take_note(self)
         super().turn_away(waiter)
 
 
 class Requests(Action):
     """Fires to go through the queue from the front, granting and reserving afresh."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, run: Run) -> None:
         super().__init__()
-        self.network = network
+        self.run = run
         self.pools: list[Pool] = []
-        self.blocks: list[NetworkSeize] = []
+        self.blocks: list[Seize] = []
         self.waiting = 0
+        self.is_preemptive = False
+        self.is_watched = False  # as one of its blocks is
 
     def reconsider(self) -> None:
-        if self.waiting:
-            self.network.run.clock.defer(self)
+        if self.waiting or self.is_watched:
+            self.run.clock.defer(self)
 
     def fire(self) -> None:
         for pool in self.pools:
-            pool.reserved = 0
+            pool.reserved = 0.0
         granted = self._go_through()
         for pool in self.pools:
             pool.note_reserved()
-        for entity in granted:
-            entity.fire()
+        for waiter in granted:
+            self.run.current = entity = waiter.entity
+            self.run.send(entity, waiter.station.start(entity, self.run.clock.now - waiter.since))
+        if self.is_watched:
+            for block in self.blocks:
+                block.offer_room()
 
-    def _go_through(self) -> list[Entity]:
-        granted: list[Entity] = []
+    def _go_through(self) -> list[Waiter]:
+        granted: list[Waiter] = []
         passed: list[Waiter] = []
         fronts: list[Waiter] = []
         for block in self.blocks:
             if block.queue.value:
-                _call_next(block, fronts)
+                call_next(block.line, fronts)
         while fronts:
-            waiter = _take_foremost(fronts)
+            waiter = take_foremost(fronts)
             station = waiter.station
-            assert isinstance(station, NetworkSeize)
-            option = station.available()
+            assert isinstance(station, Seize)
+            self.run.current = waiter.entity
+            option = station.available(waiter.entity)
+            if option is None and station.preempts != NEVER:
+                option = station.preempt_for(waiter)
             if option is not None:
-                self.waiting -= 1
-                granted.append(station.admit(waiter))
-                station.grant(visitor_of(waiter.entity), option)
-                _call_next(station, fronts)
+                station.remove(waiter, "start")
+                station.grant(waiter.entity, option, waiter.priority, waiter.order)
+                granted.append(waiter)
             else:
                 passed.append(waiter)
-                if station.reserve():
-                    _call_next(station, fronts)
+            if option is not None or station.reserve(waiter.entity):
+                call_next(station.line, fronts)
         while passed:
             waiter = passed.pop()
-            waiter.station.line.put_back(waiter)
+            waiter.station.line.add(waiter)
         return granted
 
 
-def visitor_of(entity: Entity) -> Visitor:
-    if entity.visitor is None:
-        raise Fault("it is not in a network; put a NetworkEnter before this")
-    return entity.visitor
+def _victims(option: Option, priority: float) -> list[Unit] | None:
+    victims: list[Unit] = []
+    for need in option.needs:
+        missing = need.count * SLACK - need.claimable()
+        if missing > 0:
+            recall = need.pool.recall
+            found = None if recall is None else recall.victims(round(missing), priority)
+            if found is None:
+                return None
+            victims += found
+    return victims
 
 
-def _call_next(station: Station, fronts: list[Waiter]) -> None:
-    waiter = station.line.pop()
-    if waiter is not None:
-        fronts.append(waiter)
-
-
-def _take_foremost(fronts: list[Waiter]) -> Waiter:
-    foremost = 0
-    for position in range(1, len(fronts)):
-        if fronts[position].is_ahead_of(fronts[foremost]):
-            foremost = position
-    return fronts.pop(foremost)
+def _checked(amount: float) -> float:
+    if not 0 <= amount < INFINITY:
+        raise Fault(f"the amount came out as {amount:g}; it must be a number, 0 or more")
+    return amount

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from netcore.engine.clock import UNSET, Action, Clock, Fault
-from netcore.engine.tallies import Level, Measures, Tally
+from netcore.engine.clock import COMPLETION, UNSET, Action, Clock, Fault
+from netcore.engine.tallies import Level, Measures, Sums, Tally
 
 if TYPE_CHECKING:
     from netcore.engine.movers import Visitor
-    from netcore.engine.recorder import Recorder
+    from netcore.engine.units import Unit
+    from netcore.engine.watchers import Watcher
 
 STEPS_IN_NO_TIME: Final = 100_000
 """An entity that passes more blocks than this without stopping is in an endless loop."""
+
+# Keys of an entity's notes. Blocks also keep notes of their own, under themselves.
+MEMBERS: Final = "members"  # the entities in a batch
+ON_DEPARTURE: Final = "on departure"  # an Action to fire when it leaves the model
 
 
 class EntityType:
@@ -30,11 +35,12 @@ class Entity(Action):
         "attributes",
         "block",
         "created",
+        "notes",
         "number",
         "priority",
         "speed",
         "type",
-        "view",
+        "units",
         "visitor",
         "walked",
     )
@@ -48,9 +54,10 @@ class Entity(Action):
         self.priority = 0.0
         self.speed = 0.0  # m/s; 0 if none is stated
         self.walked = 0.0  # metres, in networks that it has left
+        self.units: list[Unit] = []
         self.attributes: dict[str, Any] | None = None
+        self.notes: dict[object, Any] | None = None  # what rarer features keep about it
         self.visitor: Visitor | None = None
-        self.view: object = None
 
     def fire(self) -> None:
         block = self.block
@@ -66,6 +73,17 @@ class Entity(Action):
             self.attributes = {}
         self.attributes[name] = value
 
+    def note(self, key: object, value: object) -> None:
+        if self.notes is None:
+            self.notes = {}
+        self.notes[key] = value
+
+    def noted(self, key: object) -> Any:
+        return None if self.notes is None else self.notes.get(key)
+
+    def take_note(self, key: object) -> Any:
+        return None if self.notes is None else self.notes.pop(key, None)
+
 
 class Part(Action):
     """Whatever has a name and metrics: a block or a pool."""
@@ -77,7 +95,7 @@ class Part(Action):
         self.name = name
 
     def reset(self) -> None:
-        """Forget the statistics so far, at the end of the warm-up."""
+        """Forget the statistics so far, at the end of a warm-up or a batch."""
 
     def measures(self) -> Measures:
         return {}
@@ -104,25 +122,56 @@ class Block(Part):
     def resume(self, entity: Entity) -> Block | None:
         return self.next
 
+    def resume_soon(self, entity: Entity) -> None:
+        """In this instant, but not within the move of another entity."""
+        entity.block = self
+        self.clock.at(self.clock.now, entity, COMPLETION)
+
+    def can_start(self, entity: Entity) -> bool:
+        """Would the entity be taken up at once, with no wait?"""
+        return True
+
+    def look_ahead(self, entity: Entity) -> Block | None:
+        """Where it would go from here in no time, if this block only passes entities on."""
+        return None
+
+
+class Passage(Block):
+    """A block that takes no time, and that a Queue looks through."""
+
+    def look_ahead(self, entity: Entity) -> Block | None:
+        return self.next
+
 
 class Run:
     """The state that all the parts of one run share."""
 
     def __init__(self, seconds_per_unit: float, type_names: list[str]) -> None:
-        self.clock = Clock()
+        self.clock = Clock(self.is_anyone_inside)
         self.seconds_per_unit = seconds_per_unit
         self.type_names = type_names
-        self.recorder: Recorder | None = None
+        self.watcher: Watcher | None = None
         self.inside = Level(self.clock)
+        self.discarded = Sums(type_names)
         self.tallies: list[Tally] = []
         self.departures_left = -1  # the run stops when this reaches 0
         self.joined = 0  # numbers the places in all lines, in order of arrival
         self.step_limit = STEPS_IN_NO_TIME
-        self.current: Action | None = None  # the entity or source that an error is about
+        self.current: Action | None = None  # the entity or part that an error is about
+
+    def is_anyone_inside(self) -> bool:
+        return self.inside.value > 0
 
     def new_tally(self) -> Tally:
         self.tallies.append(Tally(self.type_names))
         return self.tallies[-1]
+
+    def new_entity(self, kind: EntityType, maker: Block) -> Entity:
+        entity = Entity(kind, maker, self.clock.now)
+        self.inside.add(1.0)
+        if self.watcher is not None:
+            self.watcher.happened(entity, "enter")
+        return entity
 
     def send(self, entity: Entity, block: Block | None) -> None:
         """Take the entity from block to block until one keeps it."""
@@ -135,10 +184,25 @@ class Run:
                 raise Fault("it is in an endless loop that takes no time; give the loop a Delay")
             block = block.enter(entity)
 
-    def depart(self, entity: Entity) -> None:
+    def remove(self, entity: Entity) -> None:
+        """It is no more, as when it becomes part of another."""
+        if entity.units:
+            held = ", ".join([unit.label() for unit in entity.units])
+            raise Fault(f"{entity.label()} leaves while it holds {held}; release that before this")
         if entity.visitor is not None:
             entity.visitor.leave()
-        self.inside.add(-1)
+        self.inside.add(-1.0)
+        if self.watcher is not None:
+            self.watcher.happened(entity, "leave")
+        if entity.notes is not None:
+            action: Action | None = entity.take_note(ON_DEPARTURE)
+            entity.notes = None
+            if action is not None:
+                action.fire()
+
+    def depart(self, entity: Entity) -> None:
+        """It leaves the model, served or not."""
+        self.remove(entity)
         if self.departures_left > 0:
             self.departures_left -= 1
             self.clock.stopped = self.departures_left == 0

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from netcore.engine.movers import MOVING
 from netcore.engine.network import WALKING_SPEED
 from netcore.engine.network_blocks import NetworkEnter
 from netcore.engine.pools import Pool
+from netcore.engine.units import MOVING
 from netcore.wiring.assembly import Assembly
 
 
@@ -25,6 +25,9 @@ def assumptions(assembly: Assembly) -> Iterator[str]:
         unstated.append("entities")
     if unstated:
         yield f"With no stated speed, {_listed(unstated)} walk alone at {WALKING_SPEED} m/s."
+    specs = assembly.context.description
+    if any(p.hours or p.shifts or isinstance(p.capacity, dict) for p in specs.resources.values()):
+        yield "A unit whose hours end finishes the work in hand first, as overtime."
     yield from map(_policy, (pool for pool in pools if pool.kind == MOVING))
 
 

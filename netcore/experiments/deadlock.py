@@ -1,100 +1,166 @@
-"""Finds the waiting entities that can never be served, however the rest of the run goes."""
+"""Finds the waiting entities that can never go on, however the rest of the run goes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from netcore.engine.lines import Waiter
+from netcore.engine.grouping import Batch
 from netcore.engine.pools import Pool
-from netcore.engine.requests import NetworkSeize, Option, Requests
+from netcore.engine.requests import SLACK, Option, Seize
+from netcore.engine.run import Entity
+from netcore.engine.services import Servers
+from netcore.engine.stations import SEAT, Seat, Station
+from netcore.wiring.assembly import Assembly
 
 LISTED = 8
 """How many kinds of waiting entity a report names."""
 
-
-@dataclass(frozen=True)
-class _Request:
-    waiter: Waiter
-    block: NetworkSeize
-    held: Counter[Pool]
+Stock = dict[Pool, float]
 
 
-def deadlock_report(requests: Requests) -> str | None:
-    """Who holds what and who waits for it, if some wait for ever."""
-    stuck = _stuck(_waiting(requests), requests.pools, reserving=True)
-    if not stuck:
+@dataclass(frozen=True, eq=False)
+class _Waiting:
+    entity: Entity
+    station: Station
+    rank: tuple[float, int]
+    since: float | None
+    """None for one that is blocked before the station."""
+
+    @property
+    def seat(self) -> Seat | None:
+        seat: Seat | None = self.entity.noted(SEAT)
+        return seat
+
+    @property
+    def held(self) -> Stock:
+        held: Stock = defaultdict(float)
+        for unit in [*self.entity.units, *(self.seat.units if self.seat else ())]:
+            held[unit.pool] += unit.size
+        return held
+
+    @property
+    def options(self) -> list[Option]:
+        return self.station.options_for(self.entity) if isinstance(self.station, Seize) else []
+
+
+def deadlock_report(assembly: Assembly, at_a_standstill: bool) -> str | None:
+    """Who holds what and who waits for it. At a standstill, that is everyone who is inside."""
+    waiting = sorted(_everyone_waiting(assembly), key=lambda each: each.rank)
+    stuck = _stuck([each for each in waiting if _could_be_stuck(each)], reserving=True)
+    if not (stuck or (at_a_standstill and assembly.run.inside.value)):
         return None
-    groups: dict[tuple[str, str], list[_Request]] = {}
-    for request in stuck:
-        groups.setdefault((request.block.name, _units(request.held)), []).append(request)
+    groups: dict[tuple[str, str, bool], list[_Waiting]] = {}
+    for each in stuck or waiting:
+        groups.setdefault((each.station.name, _holdings(each), each.since is None), []).append(each)
     lines = [_describe(group) for group in list(groups.values())[:LISTED]]
-    could_go_on = len(_stuck(stuck, requests.pools, reserving=False)) < len(stuck)
-    reservers = sorted({r.block.name for r in stuck if r.block.reserves and _asks_several(r.block)})
-    if could_go_on and reservers:
-        advice = (
-            f"Requests waiting at {', '.join(map(repr, reservers))} reserve units that the others "
-            "need in order to finish. Add `reserve: false` there."
-        )
-    else:
-        advice = "Raise a pool's capacity, or seize units in the same order everywhere."
-    return "\n".join([*lines, advice])
+    return "\n".join([*lines, _advice(stuck, waiting)])
 
 
-def _waiting(requests: Requests) -> list[_Request]:
-    """In the queue's order. Those who will time out are not stuck."""
-    found = [
-        _Request(waiter, block, Counter(unit.pool for unit in waiter.entity.visitor.units))
-        for block in requests.blocks
-        if block.timeout is None
-        for waiter in block.line.waiters()
-        if waiter.entity.visitor is not None
-    ]
-    return sorted(found, key=lambda request: (-request.waiter.priority, request.waiter.order))
+def _everyone_waiting(assembly: Assembly) -> Iterator[_Waiting]:
+    stations = [block for block in assembly.flow.blocks.values() if isinstance(block, Station)]
+    queues = {block.requests: None for block in stations if isinstance(block, Seize)}
+    for station in dict.fromkeys([*stations, *(b for queue in queues for b in queue.blocks)]):
+        for waiter in station.waiters() if station.held_up else ():
+            yield _Waiting(waiter.entity, station, (-waiter.priority, waiter.order), waiter.since)
+        yield from (_Waiting(entity, station, (0.0, 0), None) for entity in station.blocked)
 
 
-def _stuck(waiting: list[_Request], pools: list[Pool], reserving: bool) -> list[_Request]:
+def _could_be_stuck(each: _Waiting) -> bool:
+    """Not if it can time out, or if what it waits for is beyond this analysis or the model."""
+    if each.station.timeout is not None or not isinstance(each.station, Seize | Servers):
+        return False
+    fits = (all(need.count * SLACK <= need.pool.most for need in o.needs) for o in each.options)
+    return not each.options or any(fits)
+
+
+def _stuck(waiting: list[_Waiting], reserving: bool) -> list[_Waiting]:
     """Suppose that everyone who is not waiting gives everything back, until that helps nobody."""
     while True:
-        free = Counter({pool: len(pool.units) for pool in pools})
-        for request in waiting:
-            free.subtract(request.held)
-        left = []
-        for request in waiting:
-            best = max((_claims(option, free) for option in request.block.options), key=_progress)
-            if not _progress(best)[0]:
-                left.append(request)
-                if reserving and request.block.reserves:
-                    free.subtract(best[1])
-        if len(left) == len(waiting):
-            return left
-        waiting = left
+        left = _Leftovers(waiting, reserving)
+        still = [each for each in waiting if not left.lets_go(each)]
+        if len(still) == len(waiting):
+            return still
+        waiting = still
 
 
-def _claims(option: Option, free: Counter[Pool]) -> tuple[Option, Counter[Pool]]:
-    return option, Counter({need.pool: min(need.count, free[need.pool]) for need in option.needs})
+class _Leftovers:
+    """All that the waiting do not hold."""
+
+    def __init__(self, waiting: list[_Waiting], reserving: bool) -> None:
+        self._reserving = reserving
+        self._taken: Stock = defaultdict(float)
+        self._kept = Counter(each.seat.station for each in waiting if each.seat)
+        self._queues = Counter(each.station for each in waiting if each.since is not None)
+        for each in waiting:
+            for pool, count in each.held.items():
+                self._taken[pool] += count
+
+    def lets_go(self, each: _Waiting) -> bool:
+        """Ask in the queue's order, since one that cannot go reserves."""
+        station, is_blocked = each.station, each.since is None
+        if is_blocked and self._queues[station]:
+            return self._queues[station] < station.queue_capacity
+        if is_blocked and station.queue_capacity:
+            return True
+        if isinstance(station, Servers):
+            return self._kept[station] < station.servers
+        claims = [self._claims(option) for option in each.options]
+        for option, claim in zip(each.options, claims, strict=True):
+            if all(claim[need.pool] >= need.count * SLACK for need in option.needs):
+                return True
+        if self._reserving and not is_blocked and isinstance(station, Seize) and station.reserves:
+            for pool, count in max(claims, key=lambda claim: sum(claim.values())).items():
+                self._taken[pool] += count
+        return False
+
+    def _claims(self, option: Option) -> Stock:
+        free = {need.pool: need.pool.most - self._taken[need.pool] for need in option.needs}
+        return {need.pool: max(0.0, min(need.count, free[need.pool])) for need in option.needs}
 
 
-def _progress(claims: tuple[Option, Counter[Pool]]) -> tuple[bool, int]:
-    """Is the option complete, and how many units does it have?"""
-    option, units = claims
-    return units.total() == len(option.pools), units.total()
-
-
-def _asks_several(block: NetworkSeize) -> bool:
-    return len(block.options[0].pools) > 1
-
-
-def _describe(group: list[_Request]) -> str:
+def _describe(group: list[_Waiting]) -> str:
     first = group[0]
-    wanted = " or ".join(_units(Counter(option.pools)) for option in first.block.options[:3])
     others = f" (and {len(group) - 1} more like it)" if len(group) > 1 else ""
-    return (
-        f"  {first.waiter.entity.label()} holds {_units(first.held)} and has waited at "
-        f"'{first.block.name}' since {first.waiter.since:g} for {wanted}{others}"
+    where = f"'{first.station.name}'"
+    if first.since is None:
+        what = f"is blocked, as {where} is full"
+    else:
+        wanted = (_listed({need.pool: need.count for need in o.needs}) for o in first.options[:3])
+        what = f"has waited at {where} since {first.since:g}"
+        what += f" for {' or '.join(wanted)}" if first.options else ""
+    return f"  {first.entity.label()} holds {_holdings(first)} and {what}{others}"
+
+
+def _holdings(each: _Waiting) -> str:
+    has_server = each.seat is not None and not each.seat.units
+    server = f"a server of '{each.seat.station.name}'" if each.seat and has_server else ""
+    return " + ".join(filter(None, [server, _listed(each.held)])) or "nothing"
+
+
+def _listed(stock: Stock) -> str:
+    return " + ".join(
+        p.name if count == 1 else f"{count:g} x {p.name}" for p, count in stock.items()
     )
 
 
-def _units(counts: Counter[Pool]) -> str:
-    names = (
-        pool.name if count == 1 else f"{count} x {pool.name}" for pool, count in counts.items()
-    )
-    return " + ".join(names) or "nothing"
+def _advice(stuck: list[_Waiting], waiting: list[_Waiting]) -> str:
+    if not stuck:
+        if any(isinstance(each.station, Batch) for each in waiting):
+            return "Give the Batch a `max_wait`, so that the last few go too."
+        if waiting:
+            return "Nothing more happens that could let them go. Mend that, or give a `duration`."
+        return "Entities are still inside, in a SimPy process that waits for ever."
+    reservers = {
+        each.station.name
+        for each in stuck
+        if isinstance(each.station, Seize) and each.station.reserves
+        if sum(need.count for need in each.options[0].needs) > 1
+    }
+    if reservers and len(_stuck(stuck, reserving=False)) < len(stuck):
+        return (
+            f"Requests waiting at {', '.join(map(repr, sorted(reservers)))} reserve units that "
+            "the others need in order to finish. Add `reserve: false` there."
+        )
+    if any(each.since is None for each in stuck):
+        return "These blocks fill and block each other in a circle. Give one of them more room."
+    return "Raise a pool's capacity, or seize units in the same order everywhere."

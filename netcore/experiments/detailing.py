@@ -10,7 +10,7 @@ import numpy as np
 from netcore.experiments.levels import Floats, History
 from netcore.experiments.outcome import Outcome
 from netcore.results.details import Details, Histogram, Series
-from netcore.results.flowchart import Flowchart, Link
+from netcore.results.flowchart import Link
 from netcore.results.observations import SMALLEST, Observations
 from netcore.results.survey import Survey, Traffic, Way
 from netcore.wiring.assembly import Assembly
@@ -61,7 +61,7 @@ class Detailer:
         }
         histograms = {name: histogram(times) for name, times in self._times.items()}
         return Details(
-            getattr(assembly, "flowchart", Flowchart)(),
+            assembly.flowchart(),
             Survey(_divided(self._flows, runs), traffic),
             _series(self._series) if self._series else {},
             {name: each for name, each in histograms.items() if each},

@@ -94,14 +94,14 @@ class _Performance:
 
     def _watch(self) -> None:
         if self._job.log:
-            drain(getattr(self._assembly, "events", []), *self._job.log)
+            drain(self._assembly.events, *self._job.log)
         if self._report:
             self._report(share_done(self._assembly))
 
     def _close_batch(self) -> None:
         outcome = self._outcome
-        outcome.batches.append(self._simulation.metrics())
-        if self._job.survey and hasattr(self._assembly, "survey"):
+        outcome.batches.append(self._assembly.metrics())
+        if self._job.survey:
             outcome.surveys.append(self._assembly.survey())
         for name, part in self._assembly.context.parts.items() if self._job.times else ():
             for measure, tally in part.tallies().items():

@@ -1,13 +1,16 @@
 """One run with a recorder, for pictures."""
 
 import math
+from typing import cast
 
-from netcore.engine import blocks
-from netcore.engine.lines import Station
+from netcore.engine.pools import Pool
 from netcore.engine.recorder import Recorder
+from netcore.engine.services import PoolService, Servers
+from netcore.engine.sources import Sink
+from netcore.engine.stations import Station
 from netcore.engine.tallies import Level
 from netcore.experiments.simulation import Simulation
-from netcore.results.trace import Gauge, Trace
+from netcore.results.trace import Gauge, Look, Trace
 from netcore.wiring.assembly import Assembly
 from netcore.wiring.context import Replication, Scenario
 
@@ -17,9 +20,9 @@ def record(
 ) -> Trace:
     """The first replication, up to `end` seconds, or until so many arrivals and trips are in."""
     assembly = Assembly(scenario, Replication(seed, keep="trace"))
-    run, recorder = assembly.run, assembly.run.recorder
-    assert recorder is not None
-    _add_units_and_gauges(assembly, recorder)
+    run, recorder = assembly.run, assembly.run.watcher
+    assert isinstance(recorder, Recorder)
+    _add_gauges(assembly, recorder)
     simulation = Simulation(assembly, lambda: recorder.records > most_records)
     simulation.finish(until=end / run.seconds_per_unit)
     description = scenario.description
@@ -30,22 +33,32 @@ def record(
         recorder.actors,
         recorder.gauges(),
         description.settings.start_seconds,
+        assembly.flowchart(),
+        recorder.events,
+        {name: cast(Look, kind.look) for name, kind in assembly.context.types.items()},
     )
 
 
-def _add_units_and_gauges(assembly: Assembly, recorder: Recorder) -> None:
-    clock = assembly.run.clock
+def _add_gauges(assembly: Assembly, recorder: Recorder) -> None:
+    blocks = assembly.flow.blocks
     recorder.watch(assembly.run.inside, Gauge("Inside", "inside"))
-    sinks = [block for block in assembly.flow.blocks.values() if isinstance(block, blocks.Sink)]
+    sinks = [block for block in blocks.values() if isinstance(block, Sink)]
     for sink in sinks:
         label = "Finished" if len(sinks) == 1 else f"Left by {sink.name}"
-        sink.finished = recorder.watch(Level(clock), Gauge(label, "finished"))
-    for name, block in assembly.flow.blocks.items():
+        gauge = Gauge(label, "finished", of=sink.name)
+        sink.finished = recorder.watch(Level(assembly.run.clock), gauge)
+    for name, block in blocks.items():
         if isinstance(block, Station):
-            recorder.watch(block.queue, Gauge(f"Waiting at {name}", "queue"))
-        if isinstance(block, blocks.Service):
-            recorder.watch(block.busy, Gauge(f"{name} busy", "busy", block.servers))
-    for name, pool in assembly.pools.by_name.items():
-        pool.busy = recorder.watch(Level(clock), Gauge(f"{name} busy", "busy", len(pool.units)))
-        for unit in pool.units:
-            recorder.add_unit(unit)
+            recorder.watch(block.queue, Gauge(f"Waiting at {name}", "queue", of=name))
+        if isinstance(block, Servers):
+            recorder.watch(block.busy, Gauge(f"{name} busy", "busy", int(block.servers), of=name))
+        if isinstance(block, PoolService) and block.own_pool is not None:
+            _watch_pool(block.own_pool, recorder)
+    for pool in assembly.pools.by_name.values():
+        _watch_pool(pool, recorder)
+
+
+def _watch_pool(pool: Pool, recorder: Recorder) -> None:
+    name = pool.name
+    recorder.watch(pool.busy, Gauge(f"{name} busy", "busy", round(pool.most), of=name))
+    recorder.watch(pool.scheduled, Gauge(f"{name} on duty", "capacity", of=name))

@@ -14,10 +14,9 @@ from netcore.experiments.precision import FEWEST_SAMPLES, Goal
 from netcore.experiments.workers import Progress, Workers
 from netcore.layout.findings import counted
 from netcore.model.settings import AUTO
-from netcore.names import matching
 from netcore.results.comparison import merged
 from netcore.results.digits import number
-from netcore.results.estimates import Results
+from netcore.results.estimates import Part, Results
 from netcore.results.measures import Metrics
 from netcore.wiring.assembly import Assembly
 from netcore.wiring.context import Replication, Scenario
@@ -42,20 +41,6 @@ def with_warmup(scenario: Scenario, time: float = 0.0) -> Scenario:
         return scenario
     settings = description.settings.model_copy(update={"warmup": time})
     return replace(scenario, description=description.model_copy(update={"settings": settings}))
-
-
-def _pools_asked_for(assembly: Assembly) -> dict[str, tuple[str, ...]]:
-    context, kinds = assembly.context, assembly.kinds_of_parts()
-    return {
-        block: tuple(
-            pool
-            for alternatives in getattr(spec, "resources", None) or ()
-            for written in alternatives
-            for pool in matching(written, context.description.resources)
-        )
-        for block, spec in context.specs.items()
-        if kinds.get(block) in ("queue", "service")
-    }
 
 
 class _Experiment:
@@ -98,7 +83,7 @@ class _Experiment:
             description.time_unit,
             settings.seed,
             self._samples,
-            assembly.kinds_of_parts(),
+            self._parts(assembly),
             tuple(assumptions(assembly)),
             warnings=(*unstable.values(), *self._warnings),
             unstable=tuple(unstable),
@@ -111,8 +96,14 @@ class _Experiment:
             details=self._detailer.details(assembly) if self._detailer else None,
             warmup=assembly.warmup,
             without_interval=self._without_interval,
-            waits_for=_pools_asked_for(assembly),
+            waits_for=assembly.waits_for(),
         )
+
+    def _parts(self, assembly: Assembly) -> dict[str, Part]:
+        """Users' own metrics are known only from the runs."""
+        kinds = assembly.kinds_of_parts()
+        names = (metric.partition(".")[0] for sample in self._samples for metric in sample)
+        return kinds | {name: "custom" for name in names if name not in kinds}
 
     def _find_warmup(self) -> None:
         """One long run is costly, and tells enough."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from netcore.engine.clock import Fault
-from netcore.engine.run import Block, Entity
+from netcore.engine.run import Entity, Part
 from netcore.errors import RunError
 from netcore.experiments.deadlock import deadlock_report
 from netcore.experiments.ending import Headway
@@ -51,8 +51,7 @@ class Simulation:
         assembly = self._assembly
         end = min(until, assembly.duration)
         try:
-            for source in assembly.sources:
-                source.plan_next()
+            assembly.start()
             if 0 < assembly.warmup <= end:
                 self._warm_up()
             if assembly.count is not None and assembly.warmup <= end:
@@ -61,7 +60,7 @@ class Simulation:
                 self._advance(math.nextafter(cut, 0))
                 self._clock.skip_to(cut)
                 before_cut()
-                self._reset()
+                self._assembly.reset()
             if end == math.inf:
                 self._headway = Headway(assembly)
             self._advance(end)
@@ -75,17 +74,6 @@ class Simulation:
             self._clock.skip_to(end)
         self._refuse_deadlock()
 
-    def metrics(self) -> dict[str, float]:
-        metrics = {
-            f"{name}.{measure}": value
-            for name, part in self._assembly.context.parts.items()
-            for measure, value in part.measures().items()
-        }
-        metrics["system.inside"] = float(self._run.inside.value)
-        metrics["system.inside_mean"] = self._run.inside.mean()
-        metrics["system.duration"] = self._clock.now
-        return metrics
-
     def _warm_up(self) -> None:
         warmup = self._assembly.warmup
         self._advance(math.nextafter(warmup, 0))
@@ -98,12 +86,7 @@ class Simulation:
                 "Shorten `warmup`, or let more entities arrive."
             )
         self._clock.skip_to(warmup)
-        self._reset()
-
-    def _reset(self) -> None:
-        self._run.inside.reset()
-        for part in self._assembly.context.parts.values():
-            part.reset()
+        self._assembly.reset()
 
     def _has_petered_out(self) -> bool:
         return self._assembly.duration == math.inf and self._clock.is_spent()
@@ -149,15 +132,16 @@ class Simulation:
         return 10 * sum(kind.created for kind in self._assembly.context.types.values())
 
     def _refuse_deadlock(self) -> None:
-        for requests in self._assembly.pools.requests.values():
-            if requests.waiting and (report := deadlock_report(requests)):
+        if self._run.inside.value:
+            at_a_standstill = not self._clock.stopped and self._has_petered_out()
+            if report := deadlock_report(self._assembly, at_a_standstill):
                 raise RunError(f"Deadlock, found at {self._time()}:\n{report}")
 
     def _context(self) -> str:
         current = self._run.current
         if isinstance(current, Entity):
             return f"In '{current.block.name}', {current.label()}, at {self._time()}"
-        if isinstance(current, Block):
+        if isinstance(current, Part):
             return f"In '{current.name}', at {self._time()}"
         return f"At {self._time()}"
 

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
@@ -45,8 +46,9 @@ class Stop:
     step: tuple[int, int]
     """The vertices behind and ahead."""
     node: int
-    """The node that it is in, or else the one that its segment leads to."""
-    inside: bool
+    """The node that it is in, or else the nearer one that it can reach by its segment."""
+    in_node: bool
+    on_segment: bool
 
 
 @dataclass(frozen=True)
@@ -104,10 +106,14 @@ class Router:
         leg, point = route.leg_at(distance)
         behind, ahead = step = route.steps[leg]
         if ways.node_of[behind] == ways.node_of[ahead] != NONE:
-            return Stop(point, step, ways.node_of[ahead], inside=True)
+            return Stop(point, step, ways.node_of[ahead], in_node=True, on_segment=False)
         segment = ways.segments[ways.segment_of[ahead]]
-        leads_to = segment.end if ahead > behind else segment.start
-        return Stop(point, step, ways.index[leads_to], inside=False)
+        ends = [ways.index[name] for name in (segment.end, segment.start)]
+        here = shapely.Point(point)
+        gap, node = min((ways.nodes[end].shape.distance(here), end) for end in ends)
+        if segment.one_way and node != ends[0]:
+            gap, node = math.inf, ends[0]
+        return Stop(point, step, node, in_node=gap == 0, on_segment=True)
 
     def _route(self, start: int | Stop, target: int) -> Route:
         """There must be a way, and somewhere to go."""
@@ -117,14 +123,19 @@ class Router:
             vertices.append(int(onward[vertices[-1]]))
         points = tuple(self.walkways.points[vertex] for vertex in vertices)
         if isinstance(start, Stop):
-            return Route((start.point, *points), (start.step, *pairwise(vertices)))
+            # The first leg is a step of its own in a node, and may run backwards on a segment.
+            first = vertices[0]
+            behind = sum(start.step) - first if start.on_segment else first
+            return Route((start.point, *points), ((behind, first), *pairwise(vertices)))
         return Route(points, tuple(pairwise(vertices)))
 
     def _best_exit(self, stop: Stop, target: int) -> tuple[float, int]:
         """The distance to the target, and the vertex to make for first."""
         remaining = self._search(target)[0]
         points = self.walkways.points
-        exits = self._exits_in_node(stop) if stop.inside else self._exits_on_segment(stop, target)
+        exits = (
+            self._exits_on_segment(stop, target) if stop.on_segment else self._exits_in_node(stop)
+        )
         return min((math.dist(stop.point, points[v]) + float(remaining[v]), v) for v in exits)
 
     def _exits_in_node(self, stop: Stop) -> list[int]:

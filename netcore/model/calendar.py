@@ -21,6 +21,11 @@ def is_clock_time(text: str) -> bool:
     return re.fullmatch(rf"[A-Za-z ,\u2013-]*{_CLOCK}", text.strip()) is not None
 
 
+def names_a_day(text: str) -> bool:
+    words = re.findall(r"[A-Za-z]{2,}", text.lower())
+    return any(day.startswith(word) for word in words for day in _DAYS)
+
+
 def moments(text: str) -> tuple[list[float], float]:
     """When `08:30` or `Mon-Fri 08:30` falls within its period, and that period: a day or a week."""
     match = re.fullmatch(rf"(\D*){_CLOCK}", text.strip())

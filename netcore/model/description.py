@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from netcore.model.blocks import AnyBlock
-from netcore.model.pools import Access, NetworkResourcePool
+from netcore.model.calendar import names_a_day
+from netcore.model.pools import Access, AnyPool
 from netcore.model.settings import RunSettings
-from netcore.model.spec import Formula, Name, PartName, Spec
+from netcore.model.spec import Expression, Formula, Hook, Name, PartName, Spec
 from netcore.model.units import TIME_UNITS, UNITS
 from netcore.names import suggestion
 
@@ -37,18 +38,30 @@ class Description(Spec):
         default_factory=dict
     )
     """Named numbers or expressions, which other expressions use and `--set` changes."""
-    resources: dict[PartName, NetworkResourcePool] = Field(default_factory=dict)
-    """Pools by name."""
+    resources: dict[PartName, AnyPool] = Field(default_factory=dict)
+    """Pools by name. One with a `kind` and a `home` is a NetworkResourcePool."""
     access: tuple[Access, ...] = ()
     """Rules on who may go where."""
     flow: tuple[AnyBlock, ...]
     """The blocks."""
+    routing: dict[Name, dict[Name, dict[Name, Expression]]] = Field(default_factory=dict)
+    """A matrix for each entity type: relative weights from block to block."""
+    on_start: Hook = None
+    """Python only: called with the run at time 0. A generator becomes a SimPy process."""
     settings: RunSettings = Field(default_factory=RunSettings, alias="run")
     """How long to run, and how often."""
+    optimize: dict[Name, Any] = Field(default_factory=dict)
+    """Kept for a search's objective. A run takes no notice of it."""
 
     @property
     def seconds_per_unit(self) -> float:
         return float(UNITS[self.time_unit].size)
+
+    def goes_by_weekday(self) -> bool:
+        """Does any schedule name a day of the week?"""
+        keys = ("capacity", "amount", "hours", "shifts", "rate", "servers", "open")
+        parts = (*self.resources.values(), *self.flow)
+        return any(names_a_day(str(getattr(part, key, ""))) for part in parts for key in keys)
 
     def block_names(self) -> list[str]:
         """Each block's name, with one made up from its type where it has none."""

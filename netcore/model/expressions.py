@@ -11,7 +11,16 @@ from typing import Any, Protocol
 
 from netcore.model.distributions import DISTRIBUTIONS, UNITLESS_PARAMETERS, USAGE
 from netcore.model.syntax import UNIT_PREFIX, ExpressionError, parse
-from netcore.model.terms import Term, Varies, apply, common_dimension, fixed, remainder, rounded
+from netcore.model.terms import (
+    Term,
+    Varies,
+    apply,
+    common_dimension,
+    fixed,
+    remainder,
+    rounded,
+    same,
+)
 from netcore.model.units import BARE, SPEED, TIME, UNITS, Dimension
 from netcore.names import suggestion
 
@@ -35,14 +44,14 @@ _FUNCTIONS: Mapping[str, Callable[..., float]] = {
 }
 _KEEP_DIMENSION = frozenset({"abs", "min", "max", "round", "floor", "ceil"})
 _COMPARISONS: Mapping[type[ast.cmpop], Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
+    ast.Eq: same,
+    ast.NotEq: lambda one, other: not same(one, other),
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.In: lambda item, items: item in items,
-    ast.NotIn: lambda item, items: item not in items,
+    ast.In: lambda item, items: any(same(item, each) for each in items),
+    ast.NotIn: lambda item, items: not any(same(item, each) for each in items),
 }
 
 
@@ -163,6 +172,7 @@ class _Compiler:
 
     @_compile.register
     def _arithmetic(self, node: ast.BinOp) -> Term:
+        self._refuse_ambiguous_unit(node)
         operands = left, right = self._number(node.left), self._number(node.right)
         match node.op:
             case ast.Add() | ast.Sub():
@@ -182,6 +192,12 @@ class _Compiler:
                 power = right.evaluate(None) if right.varies == Varies.NEVER else 1
                 return apply(math.pow, operands, BARE.times(left.dimension, power))
         raise ExpressionError("The operators are + - * / // % and ** for a power.")
+
+    def _refuse_ambiguous_unit(self, node: ast.BinOp) -> None:
+        name = node.right.id if isinstance(node.right, ast.Name) else ""
+        scales = isinstance(node.op, ast.Mult | ast.Div)
+        if scales and name in UNITS and name in self._scope.parameters:
+            raise ExpressionError(f"'{name}' is both a unit and a parameter; rename the parameter.")
 
     @_compile.register
     def _unary(self, node: ast.UnaryOp) -> Term:
@@ -253,6 +269,7 @@ class _Compiler:
         except TypeError:
             raise ExpressionError(f"Write it as {USAGE[name]}.") from None
         terms = {key: self._term(value) for key, value in given.items()}
+        _refuse_half_given_units(given, terms)
 
         def quantile_of(*values: object) -> Any:
             try:
@@ -277,6 +294,16 @@ def _lazy(evaluate: Callable[[Any], Any], terms: list[Term], dimension: Dimensio
 def _draw_one(quantile: Callable[[float], Any], uniform: float) -> float | str:
     value = quantile(uniform)
     return value if isinstance(value, str) else float(value)
+
+
+def _refuse_half_given_units(given: Mapping[str, ast.expr], terms: Mapping[str, Term]) -> None:
+    """`uniform(5, 10 min)` is meant in minutes throughout, but would be read otherwise."""
+    for key, node in given.items() if _dimension_of(terms) != BARE else ():
+        if key not in UNITLESS_PARAMETERS and isinstance(node, ast.Constant) and node.value:
+            raise ExpressionError(
+                f"Only some of its numbers have a unit, and {node.value!r} has none. Give each "
+                "its own, or one to all, as in uniform(5, 10) * min."
+            )
 
 
 def _dimension_of(arguments: Mapping[str, Term]) -> Dimension:

@@ -1,22 +1,96 @@
-"""Pools of units that live in a network, and the rules on who may go where."""
+"""Pools of units, their working hours and breakdowns, and the rules on who may go where."""
 
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
-from netcore.model.spec import Expression, Formula, Name, Names, Spec, at_key
+from netcore.model.spec import (
+    Expression,
+    Formula,
+    Formulas,
+    Name,
+    Names,
+    Scheduled,
+    Spec,
+    at_key,
+    at_most_one,
+)
 from netcore.results.trace import Look
 
+Policy = Literal["resume", "restart", "resample"]
 
-class NetworkResourcePool(Spec):
-    """Units that entities seize: rooms, staff, vehicles, equipment."""
+
+class Shift(Spec):
+    """A crew with its own units."""
+
+    hours: Names
+    """When it works: `07:00-15:00`, `Mon-Fri 22:00-06:00`, or a list."""
+    capacity: Formula
+    """How many units."""
+
+
+class Breakdown(Spec):
+    """Failures, for each unit on its own."""
+
+    every: Expression
+    """The time from a repair to the next failure."""
+    repair: Expression
+    """How long a repair takes."""
+    counting: Literal["calendar", "busy"] = "calendar"
+    """Whether all time brings a failure nearer, or only time at work."""
+    interrupt: Literal["resume", "restart", "resample", "finish"] = "resume"
+    """Work in hand goes on with its remaining time, starts again with the same time or with a new
+    one, or is finished first."""
+
+
+class Pool(Spec):
+    capacity: Scheduled | None = None
+    """How many units, or a [schedule](resources.md#capacity) of that. By default 1, or in a
+    network one for each home."""
+    hours: Names | None = None
+    """When all its units work, such as `Mon-Fri 08:00-16:00`. By default always."""
+    shifts: dict[Name, Shift] = Field(default_factory=dict)
+    """Crews by name, instead of `capacity` and `hours`."""
+    breakdown: Breakdown | None = None
+    """How its units fail."""
+    attributes: dict[Name, Formulas] = Field(default_factory=dict)
+    """For each unit a value, drawn once or dealt from a list. Expressions read those of the
+    entity's unit as `POOL.NAME`."""
+    by_unit: bool = False
+    """Report each unit's utilisation."""
+    unit_class: SkipJsonSchema[type[Any] | None] = None
+    """Python only: a subclass of `ff.Unit`, for the objects that hooks get."""
+
+    @model_validator(mode="after")
+    def _one_way_to_staff(self) -> Self:
+        at_most_one(self, "shifts", "capacity")
+        at_most_one(self, "shifts", "hours")
+        if self.hours is not None and isinstance(self.capacity, dict):
+            raise at_key("hours", "With a schedule for the capacity, put the hours in it as 0.")
+        return self
+
+
+class ResourcePool(Pool):
+    """Units with no place, for Seize, Release and Service; or a plain amount."""
+
+    amount: Scheduled | None = None
+    """A quantity such as money or floor area, instead of units. It may be a schedule."""
+
+    @model_validator(mode="after")
+    def _an_amount_has_no_units(self) -> Self:
+        for key in ("capacity", "hours", "shifts", "breakdown", "attributes", "unit_class"):
+            at_most_one(self, "amount", key)
+        return self
+
+
+class NetworkResourcePool(Pool):
+    """Units that have a place on a plan: rooms, staff, vehicles, equipment."""
 
     kind: Literal["static", "moving", "portable"]
     """Static units never move, moving ones move by themselves, and portable ones are carried."""
     home: Names
     """A node, a list, or a pattern such as `Exam *`. Units are dealt to them in turn."""
-    capacity: Formula | None = None
-    """How many units. By default one for each home."""
     spots: tuple[tuple[float, float], ...] = ()
     """For each unit in turn, where videos show it at home: metres from its node's centre."""
     speed: Expression | None = None
@@ -44,6 +118,17 @@ class NetworkResourcePool(Spec):
             if self.kind == "static" and getattr(self, key) is not None:
                 raise at_key(key, "Static units never move; remove this or change the kind.")
         return self
+
+
+def _kind_of_pool(given: object) -> str:
+    placed = isinstance(given, dict) and ("kind" in given or "home" in given)
+    return "placed" if placed or isinstance(given, NetworkResourcePool) else "ordinary"
+
+
+AnyPool = Annotated[
+    Annotated[ResourcePool, Tag("ordinary")] | Annotated[NetworkResourcePool, Tag("placed")],
+    Discriminator(_kind_of_pool),
+]
 
 
 class Access(Spec):

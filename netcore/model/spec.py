@@ -14,10 +14,21 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import PydanticCustomError
 
 from netcore.model.problems import Key, Locator, ModelError, Problem
 from netcore.names import suggestion
+
+_ALSO_CALLED = {
+    "capacity": ("servers",),
+    "count": ("capacity", "servers", "limit"),
+    "delay": ("time",),
+    "duration": ("time",),
+    "patience": ("timeout",),
+    "pool": ("resources",),
+}
+"""What other tools call our keys, where the nearest spelling would mislead."""
 
 
 def _name(value: object) -> object:
@@ -46,7 +57,27 @@ def _formula(value: object) -> object:
 
 
 def _expression(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {str(_name(name)): _single_expression(each) for name, each in value.items()}
+    return _single_expression(value)
+
+
+def _single_expression(value: object) -> object:
     return value if callable(value) else _formula(value)
+
+
+def _scheduled(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {str(time).strip(): _formula(each) for time, each in value.items()}
+    return _formula(value)
+
+
+def _way_on(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {str(_name(name)): _expression(weight) for name, weight in value.items()}
+    if not isinstance(name := _name(value), str):
+        raise ValueError("A block's name is needed here, or weights as in {a: 3, b: 1}.")
+    return name
 
 
 def _listed(value: object) -> object:
@@ -71,11 +102,22 @@ Pools = Annotated[tuple[Names, ...], BeforeValidator(_listed)]
 Formula = Annotated[str | float, PlainValidator(_formula, json_schema_input_type=str | float)]
 """A number, or an expression that is worked out once, before the run."""
 Formulas = Annotated[tuple[Formula, ...], BeforeValidator(_listed)]
-Expression = Annotated[
-    str | float | Callable[..., Any],
-    PlainValidator(_expression, json_schema_input_type=str | float),
+Single = str | float | Callable[..., Any]
+Written = Single | Mapping[str, Single]
+_ONE_OR_MANY = str | float | dict[str, str | float]
+Expression = Annotated[Written, PlainValidator(_expression, json_schema_input_type=_ONE_OR_MANY)]
+"""A number, an expression or in Python a function of the entity; or one for each entity type."""
+Scheduled = Annotated[
+    str | float | Mapping[str, str | float],
+    PlainValidator(_scheduled, json_schema_input_type=_ONE_OR_MANY),
 ]
-"""A number, an expression, or in Python a function of the entity."""
+"""A Formula, or one for each time from which it holds."""
+WayOn = Annotated[
+    str | Mapping[str, Written],
+    PlainValidator(_way_on, json_schema_input_type=str | dict[str, _ONE_OR_MANY]),
+]
+"""A block's name, or relative weights by block."""
+Hook = SkipJsonSchema[Callable[..., Any] | None]
 Place = Annotated[
     tuple[str, ...] | Callable[..., Any],
     PlainValidator(_place, json_schema_input_type=str | list[str]),
@@ -111,9 +153,16 @@ class Spec(BaseModel, metaclass=_PlainErrors):
             keys = [field.alias or name for name, field in cls.model_fields.items()]
             for key in given:
                 if key not in keys:
-                    advice = suggestion(str(key), keys, listed=20)
+                    meant = [known for known in _ALSO_CALLED.get(str(key), ()) if known in keys]
+                    advice = suggestion(meant[0] if meant else str(key), keys, listed=20)
                     raise at_key(str(key), f"'{key}' is not a key here. {advice}")
         return given
+
+
+def at_most_one(spec: Spec, *keys: str) -> None:
+    given = [key for key in keys if getattr(spec, key) not in (None, (), {})]
+    if len(given) > 1:
+        raise at_key(given[1], f"Give {given[0]} or {given[1]}, not both.")
 
 
 def at_key(key: str, message: str) -> PydanticCustomError:

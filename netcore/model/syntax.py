@@ -60,7 +60,7 @@ def _marked(unit: str) -> str:
 
 def _advice(text: str) -> str:
     if re.fullmatch(r"\d+(:\d+)+", text):
-        return "Write the units, as in 1 h 30 min or 90 s."
+        return "A length of time needs units, as in 1 h 30 min or 90 s."
     if re.search(r"\d,\d", text) and "(" not in text:
         return "Write decimals with a point, and no thousands separator."
     if text.count("(") != text.count(")"):

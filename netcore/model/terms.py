@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -11,6 +12,9 @@ import numpy as np
 
 from netcore.model.syntax import ExpressionError
 from netcore.model.units import BARE, Dimension
+from netcore.names import folded
+
+_folded = lru_cache(maxsize=4096)(folded)
 
 Evaluate = Callable[[Any], Any]
 """Takes the entity, or None."""
@@ -89,3 +93,16 @@ def remainder(number: float, divisor: float) -> float:
 
 def rounded(number: float) -> float:
     return float(math.floor(number + 0.5))
+
+
+def same(one: object, other: object) -> bool:
+    """Texts are compared like names, and the number 101 is the name '101'."""
+    if one == other:
+        return True
+    if isinstance(one, str) or isinstance(other, str):
+        return _folded(as_name(one)) == _folded(as_name(other))
+    return False
+
+
+def as_name(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -10,7 +10,7 @@ from netcore.results.flowchart import Event, Flowchart
 
 Kind = Literal["entity", "moving", "portable", "static"]
 Look = Literal["person", "staff", "equipment", "vehicle", "load", "room"]
-State = Literal["idle", "busy", "waiting"]
+State = Literal["idle", "busy", "waiting", "down", "off"]
 
 
 class Trip(NamedTuple):
@@ -63,7 +63,7 @@ class Gauge:
 
     label: str
     """Such as "Waiting at triage", "nurse busy" or "Finished"."""
-    kind: Literal["inside", "finished", "queue", "busy"]
+    kind: Literal["inside", "finished", "queue", "busy", "capacity"]
     limit: int | None = None
     """The capacity, for busy units and servers."""
     times: list[float] = field(default_factory=list)

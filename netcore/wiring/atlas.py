@@ -1,6 +1,6 @@
 """The networks of a run: their nodes by name, and who may go where in them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -8,10 +8,10 @@ from netcore.engine.clock import Fault
 from netcore.engine.destinations import Places
 from netcore.engine.network import Network, Ways
 from netcore.engine.run import Entity
-from netcore.engine.values import Drawn
 from netcore.errors import InputError
 from netcore.layout.routing import Rules
 from netcore.model.pools import Access
+from netcore.model.terms import as_name
 from netcore.model.units import LENGTH
 from netcore.names import matching, suggestion
 from netcore.wiring.context import Refusal, Site, named
@@ -37,6 +37,9 @@ class Atlas:
         for number, access in enumerate(context.description.access):
             with context.noting_problems():
                 self._apply(access, Site(("access", number), "access"))
+        for network in self.networks.values():
+            rules = (self._rules.get((network, name), Rules()) for name in context.types)
+            network.ways_by_type = [network.ways(each) for each in rules]
 
     def network(self, name: str | None, site: Site) -> Network:
         self._require_plan(site)
@@ -47,11 +50,13 @@ class Atlas:
             raise site.refuse(f"Say which `network`: {', '.join(self.networks)}.")
         return first
 
-    def nodes(self, patterns: Iterable[str], network: Network, site: Site) -> list[int]:
+    def nodes(self, patterns: Sequence[str], network: Network, site: Site) -> list[int]:
         try:
             return [node for pattern in patterns for node in network.layout.find(pattern)]
         except InputError as error:
-            raise site.refuse(str(error), "unknown-place") from None
+            is_parameter = any(each in self._context.description.parameters for each in patterns)
+            hint = " A parameter cannot name a place." * is_parameter
+            raise site.refuse(f"{error}{hint}", "unknown-place") from None
 
     def ways(self, network: Network, who: str, width: str | float | None, site: Site) -> Ways:
         """Those open to a pool or an entity type."""
@@ -71,7 +76,7 @@ class Atlas:
     ) -> Places:
         """In the one network given, or else in each network that has them."""
         self._require_plan(site)
-        places = Places(Drawn(self._quantities.uniforms(site).draws()) if at_random else None)
+        places = Places(self._quantities.uniform(site) if at_random else None)
         if callable(written):
             places.look_up = _looking_up(adapted(written, self._context))
         elif len(written) == 1 and written[0].startswith("entity."):
@@ -143,9 +148,8 @@ class Atlas:
 def _looking_up(name_for: Callable[[Entity], Any]) -> Callable[[Entity, Network], list[int]]:
     @cache
     def nodes(name: object, network: Network) -> list[int]:
-        text = f"{name:.15g}" if isinstance(name, float) else str(name)
         try:
-            return network.layout.find(text)
+            return network.layout.find(as_name(name))
         except InputError as error:
             raise Fault(str(error)) from None
 

@@ -1,20 +1,22 @@
 """What the steps of wiring one run share."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netcore.engine.run import EntityType, Part, Run
+from netcore.engine.run import Block, EntityType, Part, Run
 from netcore.layout.layout import Layout
 from netcore.model import blocks
+from netcore.model.arrivals import Arrival
 from netcore.model.description import Description
 from netcore.model.problems import Key, Problem
 from netcore.names import matching, suggestion
+from netcore.wiring.custom import CustomMetrics
 from netcore.wiring.looks import entity_look
 
 
@@ -25,6 +27,8 @@ class Scenario:
     description: Description
     layouts: Mapping[str, Layout]
     """By network name."""
+    tables: Mapping[str, Sequence[Arrival]] = field(default_factory=dict)
+    """By the name of the Source."""
 
 
 @dataclass(frozen=True)
@@ -63,15 +67,13 @@ class Context:
         self.description = description = scenario.description
         self.layouts = scenario.layouts
         self.specs = dict(zip(description.block_names(), description.flow, strict=True))
-        self.sources = [each for each in description.flow if isinstance(each, blocks.Source)]
-        self.types: dict[str, EntityType] = {}
-        for source in self.sources:
-            kind = EntityType(source.entity, len(self.types), entity_look(source.entity))
-            self.types.setdefault(source.entity, kind)
-            self.types[source.entity].look = source.look or self.types[source.entity].look
+        self.tables = scenario.tables
+        self.types = _entity_types(self.specs, scenario.tables)
         self.run = Run(description.seconds_per_unit, list(self.types))
         self.parts: dict[str, Part] = {}
         """The blocks and pools that have metrics."""
+        self.blocks: dict[str, Block] = {}
+        self.custom = CustomMetrics(self.run.clock)
         self.problems: list[Problem] = []
         self.replication = replication
         self._streams: dict[str, np.random.Generator] = {}
@@ -98,6 +100,20 @@ class Context:
         """From 0 up to but not including 1, also when mirrored."""
         drawn = self.stream(name).random(count)
         return np.nextafter(1.0, 0.0) - drawn if self.replication.mirrored else drawn
+
+
+def _entity_types(
+    specs: Mapping[str, blocks.Block], tables: Mapping[str, Sequence[Arrival]]
+) -> dict[str, EntityType]:
+    looks: dict[str, str] = {}
+    for name, spec in specs.items():
+        if isinstance(spec, blocks.Source):
+            of_rows = {row.entity or spec.entity: None for row in tables.get(name, ())}
+            for kind in of_rows or [spec.entity]:
+                looks[kind] = spec.look or looks.get(kind) or entity_look(kind)
+        elif isinstance(spec, blocks.Batch | blocks.Split) and spec.entity is not None:
+            looks.setdefault(spec.entity, entity_look(spec.entity))
+    return {name: EntityType(name, index, looks[name]) for index, name in enumerate(looks)}
 
 
 def named(name: str, known: Mapping[str, Any], what: str, site: Site) -> str:

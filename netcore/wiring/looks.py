@@ -6,7 +6,7 @@ from netcore.results.trace import Look
 
 _VEHICLE = re.compile(r"forklift|truck|lorry|agv|amr|vehicle|tug|robot|crane|stacker", re.I)
 _LOAD = re.compile(
-    r"(\b|_)(pallet|box|parcel|part|order|item|crate|tote|package|sample|job|bin|load)(e?s)?(\b|_)",
+    r"(\b|_)(pallet|box|parcel|part|order|item|crate|tote|package|sample|job|bin|load|batch|lot)(e?s)?(\b|_)",
     re.I,
 )
 

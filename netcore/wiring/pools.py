@@ -1,96 +1,192 @@
-"""Builds the pools, and resolves the lists of them that blocks give."""
+"""Builds the pools: their units, crews, working hours and breakdowns."""
 
-import math
-from itertools import product
+from collections.abc import Callable, Iterator
 
-from netcore.engine import movers
+from netcore.engine import units
+from netcore.engine.amounts import Amount
 from netcore.engine.clock import Fault
-from netcore.engine.destinations import Selection
-from netcore.engine.network import checked_speed
-from netcore.engine.pools import Pool
-from netcore.engine.requests import Option, Requests
-from netcore.model.pools import NetworkResourcePool
-from netcore.model.units import SPEED
+from netcore.engine.failures import Failures
+from netcore.engine.network import Network, checked_speed
+from netcore.engine.pools import Crew, Pool
+from netcore.engine.requests import Requests
+from netcore.engine.tasks import NEVER, RESAMPLE, RESTART, RESUME
+from netcore.engine.units import Unit
+from netcore.layout.layout import Layout
+from netcore.layout.network import Node
+from netcore.layout.routing import Rules
+from netcore.model import blocks
+from netcore.model import pools as specs
+from netcore.model.spec import Written
+from netcore.model.units import SPEED, TIME
+from netcore.names import matching
 from netcore.wiring.atlas import Atlas
-from netcore.wiring.context import Refusal, Site, named
+from netcore.wiring.context import Site
 from netcore.wiring.looks import pool_look
-from netcore.wiring.quantities import Quantities, Written
+from netcore.wiring.quantities import Quantities
+from netcore.wiring.timetables import Timetable, Timetables
+from netcore.wiring.views import UnitView, unit_view
 
 MAX_UNITS = 1_000_000
-MAX_OPTIONS = 1024
-"""Ways to satisfy one request from its alternatives."""
-_KINDS = {"static": movers.STATIC, "moving": movers.MOVING, "portable": movers.PORTABLE}
+POLICIES = {"finish": NEVER, "resume": RESUME, "restart": RESTART, "resample": RESAMPLE}
+_KINDS = {"static": units.STATIC, "moving": units.MOVING, "portable": units.PORTABLE}
+_ONE_POINT = Layout((Node("", ((0.0, 0.0),)),), ())
 
-Entries = tuple[tuple[str, ...], ...]
+Fitter = Callable[[Unit, int], None]
+"""Completes a new unit, given its place in its crew."""
 
 
 class Pools:
-    def __init__(self, quantities: Quantities, atlas: Atlas) -> None:
+    def __init__(self, quantities: Quantities, atlas: Atlas, timetables: Timetables) -> None:
         self._quantities = quantities
         self._atlas = atlas
+        self._timetables = timetables
         self._context = context = quantities.context
-        self.requests = {network: Requests(network) for network in atlas.networks.values()}
+        self._nowhere = Network(context.run, "", _ONE_POINT)
+        self._queues = self._shared_queues()
         self.by_name: dict[str, Pool] = {}
         for name, spec in context.description.resources.items():
             with context.noting_problems():
-                self._build(name, spec, Site(("resources", name), name))
+                self.by_name[name] = context.parts[name] = pool = self._new(name, spec)
+                self.fill(pool, spec, Site(("resources", name), name))
 
-    def options(self, entries: Entries, site: Site) -> list[Option]:
-        """Each way to satisfy a request, best first."""
-        choices = self._resolve(entries, site)
-        if len({pool.network for pools in choices for pool in pools}) > 1:
-            raise site.refuse("These pools are in different networks; seize from one at a time.")
-        if math.prod(map(len, choices)) > MAX_OPTIONS:
-            raise site.refuse(
-                f"The alternatives allow over {MAX_OPTIONS} combinations; give fewer."
-            )
-        return [Option(list(pools)) for pools in product(*choices)]
+    def own_pool(self, name: str) -> Pool:
+        """For a Service's own servers."""
+        return Pool(name, units.ORDINARY, self._nowhere, Requests(self._context.run))
 
-    def selection(
-        self, entries: Entries, site: Site, preferred: int, takes_static: bool
-    ) -> Selection:
-        choices = self._resolve(entries, site)
-        static = [pool.name for pools in choices for pool in pools if pool.kind == movers.STATIC]
-        if static and not takes_static:
-            raise site.refuse(
-                f"'{static[0]}' is static and cannot move. To go to it, use a NetworkMoveTo "
-                f"with `to_resource: {static[0]}`."
-            )
-        return Selection(choices, preferred, takes_static)
+    def fill(self, pool: Pool, spec: specs.Pool, site: Site, size_key: str = "capacity") -> None:
+        pool.is_observed = self._context.replication.keep != "metrics"
+        if isinstance(spec, specs.ResourcePool) and spec.amount is not None:
+            schedule = self._timetables.schedule(spec.amount, site / "amount", self._amount)
+            self._timetables.follow(schedule, Crew(pool).staff)
+            pool.most = schedule.most
+            return
+        pool.reports_each_unit = spec.by_unit
+        homes, ways, fitters = (
+            [0],
+            self._nowhere.ways(Rules()),
+            list(self._fitters(pool, spec, site)),
+        )
+        if isinstance(spec, specs.NetworkResourcePool):
+            homes = self._atlas.nodes(spec.home, pool.network, site / "home")
+            ways = self._atlas.ways(pool.network, pool.name, spec.width, site)
 
-    def _resolve(self, entries: Entries, site: Site) -> list[list[Pool]]:
-        declared = self._context.description.resources
-        names = [[named(name, declared, "pool", site) for name in entry] for entry in entries]
-        if any(name not in self.by_name for entry in names for name in entry):
-            raise Refusal(self._context.problems[0])  # that pool's own problem is already noted
-        return [[self.by_name[name] for name in entry] for entry in names]
+        def make_unit(crew: Crew) -> Unit:
+            place = len(crew.units)
+            unit = Unit(crew, len(pool.units) + 1, ways, homes[place % len(homes)])
+            for fit in fitters:
+                fit(unit, place)
+            if pool.run.watcher is not None:
+                pool.run.watcher.unit_added(unit)
+            return unit
 
-    def _build(self, name: str, spec: NetworkResourcePool, site: Site) -> None:
-        network = self._atlas.network(spec.network, site)
-        pool = Pool(name, _KINDS[spec.kind], network, self.requests[network])
-        self.by_name[name] = self._context.parts[name] = pool
+        pool.make_unit = make_unit
+        timetables = list(self._staffing(spec, site, size_key, len(homes)))
+        try:
+            for timetable in timetables:
+                crew = Crew(pool)
+                pool.enlarge(crew, int(timetable.most))
+                self._timetables.follow(timetable, crew.staff)
+        except Fault as fault:
+            raise site.refuse(f"For one unit {fault}.") from None
+        pool.most = float(len(pool.units))
+
+    def _shared_queues(self) -> dict[str, Requests]:
+        """By pool. Those that are ever asked for together share one."""
+        names = self._context.description.resources
+        queues = {name: Requests(self._context.run) for name in names}
+        for spec in self._context.description.flow:
+            if isinstance(spec, blocks.Seizing):
+                entries = (*getattr(spec, "resources", ()), tuple(getattr(spec, "amounts", ())))
+                asked = [found for entry in entries for n in entry for found in matching(n, names)]
+                joined = {queues[name] for name in asked}
+                queues |= {name: queues[asked[0]] for name in names if queues[name] in joined}
+        return queues
+
+    def _new(self, name: str, spec: specs.Pool) -> Pool:
+        if not isinstance(spec, specs.NetworkResourcePool):
+            if getattr(spec, "amount", None) is None:
+                return Pool(name, units.ORDINARY, self._nowhere, self._queues[name])
+            return Amount(name, self._nowhere, self._queues[name], self._nowhere.ways(Rules()))
+        network = self._atlas.network(spec.network, Site(("resources", name), name))
+        pool = Pool(name, _KINDS[spec.kind], network, self._queues[name])
         pool.look = spec.look or pool_look(name, spec.kind)
         pool.goes_home = spec.on_release == "home"
         pool.finishes_return = spec.finish_return
         pool.chooses_nearest = spec.choose == "nearest"
-        homes = self._atlas.nodes(spec.home, network, site / "home")
-        capacity = len(homes)
-        if spec.capacity is not None:
-            capacity = self._quantities.whole(spec.capacity, site / "capacity", most=MAX_UNITS)
-        ways = self._atlas.ways(network, name, spec.width, site)
-        speeds = self._speeds(spec.speed, site / "speed", capacity)
-        loaded_speeds = self._speeds(spec.loaded_speed, site / "loaded_speed", capacity)
-        for index in range(capacity):
-            unit = movers.Unit(pool, index + 1, ways, homes[index % len(homes)])
-            unit.speed, unit.loaded_speed = speeds[index], loaded_speeds[index]
-            unit.spot = spec.spots[index] if index < len(spec.spots) else None
-            pool.add(unit)
+        return pool
 
-    def _speeds(self, written: Written | None, site: Site, units: int) -> list[float]:
-        if written is None:
-            return [0.0] * units
-        speed = self._quantities.value(written, site, SPEED, per_entity=False)
-        try:
-            return [checked_speed(speed.of(None)) for _ in range(units)]
-        except Fault as fault:
-            raise site.refuse(f"For one unit {fault}.") from None
+    def _staffing(
+        self, spec: specs.Pool, site: Site, size_key: str, default: int
+    ) -> Iterator[Timetable]:
+        """For each crew."""
+        for name, shift in spec.shifts.items():
+            at = site / "shifts" / name
+            size = self._size(shift.capacity, at / "capacity")
+            yield self._timetables.hours(shift.hours, at / "hours", size)
+        if not spec.shifts:
+            written = default if spec.capacity is None else spec.capacity
+            sizes = self._timetables.schedule(written, site / size_key, self._size)
+            hours = self._timetables.hours
+            yield sizes if spec.hours is None else hours(spec.hours, site / "hours", sizes.initial)
+
+    def _size(self, written: str | float, site: Site) -> float:
+        return float(self._quantities.whole(written, site, most=MAX_UNITS))
+
+    def _amount(self, written: str | float, site: Site) -> float:
+        amount = self._quantities.constant(written, site)
+        if not 0 <= amount < 1e300:
+            raise site.refuse(f"An amount must be 0 or more, not {amount:g}.")
+        return amount
+
+    def _fitters(self, pool: Pool, spec: specs.Pool, site: Site) -> Iterator[Fitter]:
+        if isinstance(spec, specs.NetworkResourcePool):
+            yield self._movement(spec, site)
+        if spec.unit_class is not None or spec.attributes:
+            yield self._own_attributes(spec, site)
+        if spec.breakdown is not None:
+            pool.is_observed |= spec.breakdown.counting == "busy"
+            yield self._failures(spec.breakdown, site / "breakdown")
+
+    def _movement(self, spec: specs.NetworkResourcePool, site: Site) -> Fitter:
+        def drawn(written: Written | None, key: str) -> Callable[[], float]:
+            if written is None:
+                return lambda: 0.0
+            speed = self._quantities.value(written, site / key, SPEED, per_entity=False)
+            return lambda: checked_speed(speed.of(None))
+
+        speed, loaded_speed = drawn(spec.speed, "speed"), drawn(spec.loaded_speed, "loaded_speed")
+
+        def fit(unit: Unit, place: int) -> None:
+            unit.speed, unit.loaded_speed = speed(), loaded_speed()
+            unit.spot = spec.spots[place] if place < len(spec.spots) else None
+
+        return fit
+
+    def _own_attributes(self, spec: specs.Pool, site: Site) -> Fitter:
+        kind = spec.unit_class or UnitView
+        if not issubclass(kind, UnitView):
+            raise (site / "unit_class").refuse("It must be a subclass of ff.Unit.")
+        values = {}
+        for name, written in spec.attributes.items():
+            at = site / "attributes" / name
+            if hasattr(UnitView, name) or name in ("idle", "capacity") or not written:
+                raise at.refuse(f"Give '{name}' a value, under a name that units do not have.")
+            values[name] = [self._quantities.attribute(w, at, per_entity=False) for w in written]
+
+        def fit(unit: Unit, place: int) -> None:
+            own = {name: each[(unit.number - 1) % len(each)](None) for name, each in values.items()}
+            vars(unit_view(unit, kind)).update(own)
+
+        return fit
+
+    def _failures(self, spec: specs.Breakdown, site: Site) -> Fitter:
+        every = self._quantities.value(spec.every, site / "every", TIME, per_entity=False)
+        repair = self._quantities.value(spec.repair, site / "repair", TIME, per_entity=False)
+        if every.is_fixed() and not every.constant:
+            raise (site / "every").refuse("The time between failures must be more than 0.")
+
+        def fit(unit: Unit, place: int) -> None:
+            by_use = spec.counting == "busy"
+            unit.failures = Failures(unit, every, repair, POLICIES[spec.interrupt], by_use)
+
+        return fit

@@ -3,55 +3,43 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from netcore.engine.clock import Fault
 from netcore.engine.run import Entity
-from netcore.engine.values import Computed, Drawn, Value
-from netcore.model import blocks
+from netcore.engine.values import ByType, Computed, Drawn, Value
+from netcore.model.calendar import is_clock_time, moments
 from netcore.model.expressions import compile_expression
+from netcore.model.spec import Single, Written
 from netcore.model.syntax import ExpressionError
 from netcore.model.terms import Term, Varies, fixed
 from netcore.model.units import BARE, SPEED, TIME, Dimension
-from netcore.names import suggestion
-from netcore.wiring.context import Context, Site
-from netcore.wiring.views import adapted, view_of
-
-Written = str | float | Callable[..., Any]
-
-BATCH = 1024
-ENTITY_FIELDS = {
-    "type": BARE,
-    "number": BARE,
-    "created": TIME,
-    "age": TIME,
-    "priority": BARE,
-    "speed": SPEED,
-    "node": BARE,
-    "network": BARE,
-}
-_QUEUE_FIELDS: Mapping[str, Callable[[Any], int]] = {"queue": lambda block: block.queue.value}
-_SERVICE_FIELDS: Mapping[str, Callable[[Any], int]] = {
-    **_QUEUE_FIELDS,
-    "busy": lambda block: block.busy.value,
-    "idle": lambda block: block.servers - block.busy.value,
-}
-_POOL_FIELDS: Mapping[str, Callable[[Any], int]] = {
-    "busy": lambda pool: len(pool.units) - pool.idle_count(),
-    "idle": lambda pool: pool.idle_count(),
-}
+from netcore.wiring.context import Context, Site, named
+from netcore.wiring.scope import Names, Scope
+from netcore.wiring.views import adapted
 
 
 class Quantities:
     def __init__(self, context: Context) -> None:
         self.context = context
+        self._names = Names(context)
 
     def value(
-        self, written: Written, site: Site, dimension: Dimension = BARE, *, per_entity: bool = True
+        self,
+        written: Written,
+        site: Site,
+        dimension: Dimension = BARE,
+        *,
+        per_entity: bool = True,
+        otherwise: float | None = None,
     ) -> Value:
+        """`otherwise` is for entity types that a value by type leaves out."""
+        if isinstance(written, Mapping):
+            if not per_entity:
+                raise site.refuse("There is no entity here, so it cannot differ by entity type.")
+            by_type = self._by_type(written, site, lambda w, at: self.value(w, at, dimension))
+            default = None if otherwise is None else Value(otherwise)
+            return ByType([value or default for value in by_type])
         if callable(written):
             return _as_numbers(adapted(written, self.context), site)
         term = self._term(written, site, dimension, per_entity)
@@ -60,6 +48,32 @@ class Quantities:
         if term.varies == Varies.AT_RANDOM:
             return Drawn(term.draws())
         return _as_numbers(term.evaluate, site)
+
+    def condition(self, written: Written, site: Site) -> Value:
+        value = self.value(written, site, otherwise=0.0)
+        if value.is_fixed() and value.constant not in (0, 1):
+            raise site.refuse(
+                f"A condition is true or false, and {written} would always be true. For a share "
+                "of the entities, write chance(0.3), or use `weights`."
+            )
+        return value
+
+    def weight(self, written: Written, site: Site) -> Value:
+        value = self.value(written, site, otherwise=0.0)
+        if value.is_fixed() and not 0 <= value.constant < math.inf:
+            raise site.refuse(f"A weight must be 0 or more, not {value.constant:g}.")
+        return value
+
+    def moment(self, written: str | float, site: Site) -> float:
+        """A time from the start of the run; or a time of day, the first time that it comes."""
+        if not (isinstance(written, str) and is_clock_time(written)):
+            return self.constant(written, site, TIME)
+        try:
+            times, period = moments(written)
+        except ValueError as error:
+            raise site.refuse(str(error)) from None
+        start = self.context.description.settings.start_seconds
+        return min((time - start) % period for time in times) / self.context.run.seconds_per_unit
 
     def optional(
         self, written: Written | None, site: Site, dimension: Dimension = BARE
@@ -79,24 +93,43 @@ class Quantities:
             raise site.refuse(f"It must be a whole number, {bounds}, not {number:g}.")
         return round(number)
 
-    def attribute(self, written: Written, site: Site) -> Callable[[Entity], Any]:
+    def attribute(
+        self, written: Written, site: Site, *, per_entity: bool = True
+    ) -> Callable[[Any], Any]:
         """A number or a text. Words that are no expression, such as `Ward A`, are a text."""
+        if isinstance(written, Mapping):
+            by_type = self._by_type(written, site, self.attribute)
+            return lambda entity: (by_type[entity.type.index] or _no_value)(entity)
         if callable(written):
             return adapted(written, self.context)
         if isinstance(written, str) and self._is_plain_text(written):
             return fixed(written).evaluate
-        return self._term(written, site, None, per_entity=True).one_at_a_time()
+        return self._term(written, site, None, per_entity).one_at_a_time()
 
     def uniforms(self, site: Site) -> Term:
-        return _Scope(self, site, per_entity=False).uniforms()
+        return Scope(self._names, site, per_entity=False).uniforms()
 
-    @cached_property
-    def attribute_names(self) -> set[str] | None:
-        """None if hooks may set others."""
-        flow = self.context.description.flow
-        if any(block.on_enter or block.on_exit for block in flow):
-            return None
-        return {name for source in self.context.sources for name in source.attributes}
+    def uniform(self, site: Site) -> Value:
+        return Drawn(self.uniforms(site).draws())
+
+    def grouping(
+        self, names: tuple[str, ...], site: Site
+    ) -> Callable[[Entity, float], list[str]] | None:
+        try:
+            return self._names.grouping(names) if names else None
+        except ExpressionError as error:
+            raise site.refuse(str(error)) from None
+
+    def _by_type(
+        self, written: Mapping[str, Single], site: Site, build: Callable[[Single, Site], Any]
+    ) -> list[Any]:
+        """In the order of the types, with None where there is neither a value nor a default."""
+        known = {**self.context.types, "default": None}
+        built = {
+            named(name, known, "entity type", site / name): build(each, site / name)
+            for name, each in written.items()
+        }
+        return [built.get(name, built.get("default")) for name in self.context.types]
 
     def _is_plain_text(self, written: str) -> bool:
         words = re.findall(r"\w+", written)
@@ -108,7 +141,7 @@ class Quantities:
 
     def _compiles(self, written: str) -> bool:
         try:
-            compile_expression(written, _Scope(self, Site((), ""), per_entity=False), None)
+            compile_expression(written, Scope(self._names, Site((), ""), per_entity=False), None)
         except ExpressionError:
             return False
         return True
@@ -117,78 +150,13 @@ class Quantities:
         self, written: str | float, site: Site, dimension: Dimension | None, per_entity: bool
     ) -> Term:
         try:
-            return compile_expression(written, _Scope(self, site, per_entity), dimension)
+            return compile_expression(written, Scope(self._names, site, per_entity), dimension)
         except ExpressionError as error:
             raise site.refuse(str(error), "invalid-expression") from None
 
 
-class _Scope:
-    """The names that the expression at one site can use."""
-
-    def __init__(self, quantities: Quantities, site: Site, per_entity: bool) -> None:
-        self._quantities = quantities
-        self._context = context = quantities.context
-        self._site = site
-        self._per_entity = per_entity
-        self._streams = 0
-        self.parameters = context.description.parameters
-        self.seconds_per_unit = context.run.seconds_per_unit
-
-    def now(self) -> Term:
-        clock = self._context.run.clock
-        return Term(lambda _: clock.now, Varies.FREELY, TIME)
-
-    def uniforms(self) -> Term:
-        self._streams += 1
-        context, name = self._context, f"{self._site.name}#{self._streams}"
-        return Term(lambda _: context.uniforms(name, BATCH), Varies.AT_RANDOM)
-
-    def field(self, owner: str, name: str) -> Term:
-        if owner == "entity":
-            return self._entity_field(name)
-        fields = self._fields_of(owner)
-        if name not in fields:
-            raise ExpressionError(f"'{owner}' has no figure '{name}'. {suggestion(name, fields)}")
-        read, parts = fields[name], self._context.parts
-        return Term(lambda _: float(read(parts[owner])), Varies.FREELY)
-
-    def _fields_of(self, owner: str) -> Mapping[str, Callable[[Any], int]]:
-        owners = dict.fromkeys(self._context.description.resources, _POOL_FIELDS)
-        for name, spec in self._context.specs.items():
-            if isinstance(spec, blocks.Waiting):
-                owners[name] = _SERVICE_FIELDS if spec.type == "Service" else _QUEUE_FIELDS
-        if owner not in owners:
-            known = suggestion(owner, ["entity", *owners])
-            raise ExpressionError(f"'{owner}' is not a pool or a block with a queue. {known}")
-        return owners[owner]
-
-    def _entity_field(self, name: str) -> Term:
-        if not self._per_entity:
-            raise ExpressionError("There is no entity here, so `entity` cannot be used.")
-        context = self._context
-        if name in ENTITY_FIELDS:
-            # Only these few fixed names ever reach getattr.
-            return Term(
-                lambda entity: _plain(getattr(view_of(entity, context), name)),
-                Varies.FREELY,
-                ENTITY_FIELDS[name],
-            )
-        known = self._quantities.attribute_names
-        if known is not None and name not in known:
-            advice = suggestion(name, [*known, *ENTITY_FIELDS], listed=20)
-            raise ExpressionError(f"No Source gives entities the attribute '{name}'. {advice}")
-        return Term(lambda entity: _attribute(entity, name), Varies.FREELY)
-
-
-def _attribute(entity: Entity, name: str) -> object:
-    if entity.attributes is None or name not in entity.attributes:
-        raise Fault(f"it has no attribute '{name}'; add that to its Source's attributes")
-    return _plain(entity.attributes[name])
-
-
-def _plain(value: object) -> object:
-    """Expressions work on floats: an integer could repeat a text, or grow without bound."""
-    return float(value) if isinstance(value, int | np.integer) else value
+def _no_value(entity: Entity) -> None:
+    raise Fault("its type has no value here; add the type, or a `default`")
 
 
 def _as_numbers(compute: Callable[[Any], Any], site: Site) -> Computed:

@@ -1,17 +1,25 @@
 """What users' functions see of a run. Plain Python, as compiled classes are too strict for them."""
 
 import inspect
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Generator
 from typing import Any
 
 import numpy as np
 import simpy
 
-from netcore.engine.movers import IDLE, Mover, Unit
+from netcore.engine.clock import Fault
+from netcore.engine.movers import Mover
 from netcore.engine.network import checked_speed
-from netcore.engine.run import Entity
+from netcore.engine.pools import Pool
+from netcore.engine.queues import Hold
+from netcore.engine.run import MEMBERS, Block, Entity
+from netcore.engine.sources import Source
+from netcore.engine.units import IDLE, OFF, ORDINARY, Unit
 from netcore.names import suggestion
 from netcore.wiring.context import Context
+
+_VIEW = "view"
 
 
 class RunView:
@@ -31,9 +39,108 @@ class RunView:
         env: simpy.Environment = self._context.run.clock.environment()
         return env
 
+    @property
+    def inside(self) -> int:
+        """How many entities are in the model."""
+        return round(self._context.run.inside.value)
+
     def random(self, name: str) -> np.random.Generator:
         """A stream of its own for each name, which follows the seed and the replication."""
         return self._context.stream(f"user:{name}")
+
+    def block(self, name: str) -> "BlockView":
+        if name not in self._context.blocks:
+            raise Fault(f"there is no block '{name}'. {suggestion(name, self._context.blocks)}")
+        return BlockView(self._context.blocks[name], self._context)
+
+    def pool(self, name: str) -> "PoolView":
+        pools = {n: part for n, part in self._context.parts.items() if isinstance(part, Pool)}
+        if name not in pools:
+            raise Fault(f"there is no pool '{name}'. {suggestion(name, pools)}")
+        return PoolView(pools[name])
+
+    def observe(self, name: str, value: float) -> None:
+        """Gives the metrics NAME.count, .total, .mean, .p95 and .max."""
+        self._context.custom.observe(self._own(name), float(value))
+
+    def count(self, name: str, more: float = 1) -> None:
+        """Gives the metric NAME.count."""
+        self._context.custom.count(self._own(name), float(more))
+
+    def level(self, name: str, value: float) -> None:
+        """Sets a quantity, 0 at first. Gives NAME.mean, weighted by time, and NAME.max."""
+        self._context.custom.level(self._own(name), float(value))
+
+    def _own(self, name: str) -> str:
+        if name in self._context.parts or name == "system" or "." in name:
+            raise Fault(f"'{name}' cannot name a metric of your own: it is taken, or holds a dot")
+        return name
+
+
+class BlockView:
+    def __init__(self, block: Block, context: Context) -> None:
+        self._block = block
+        self._context = context
+
+    @property
+    def queue(self) -> int:
+        """How many wait in it."""
+        return self._level("queue")
+
+    @property
+    def busy(self) -> int:
+        """How many of its servers are at work."""
+        return self._level("busy")
+
+    def inject(self, count: int = 1, **attributes: object) -> list["EntityView"]:
+        """For a Source: make entities now. They move on later in this instant."""
+        if not isinstance(self._block, Source):
+            raise Fault(f"'{self._block.name}' is not a Source, so it cannot inject")
+        return [view_of(self._block.inject(attributes), self._context) for _ in range(count)]
+
+    def open(self) -> None:
+        self._hold().set_open(1.0)
+
+    def close(self) -> None:
+        self._hold().set_open(0.0)
+
+    def _hold(self) -> Hold:
+        if not isinstance(self._block, Hold):
+            raise Fault(f"'{self._block.name}' is not a Hold, so it cannot open or close")
+        return self._block
+
+    def _level(self, name: str) -> int:
+        level = getattr(self._block, name, None)
+        return 0 if level is None else round(level.value)
+
+
+class PoolView:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        pool.most = math.inf  # its capacity may now rise, so nobody is sure to wait for ever
+
+    @property
+    def capacity(self) -> float:
+        return self._pool.scheduled.value
+
+    @property
+    def busy(self) -> float:
+        return self._pool.busy_count()
+
+    @property
+    def idle(self) -> float:
+        return self._pool.idle_count()
+
+    @property
+    def units(self) -> tuple["UnitView", ...]:
+        """Those on duty, or still finishing their work."""
+        return tuple(unit_view(unit) for unit in self._pool.units if unit.state != OFF)
+
+    def set_capacity(self, capacity: float) -> None:
+        """It holds until the pool's schedule next changes. Surplus units go when released."""
+        if len(self._pool.crews) > 1:
+            raise Fault(f"'{self._pool.name}' works in shifts, which set its capacity")
+        self._pool.crews[0].staff(float(capacity))
 
 
 class _MoverView:
@@ -63,23 +170,41 @@ class _MoverView:
 class UnitView(_MoverView):
     """One unit of a pool. It takes attributes of your own, which last for the run."""
 
-    def __init__(self, unit: Unit) -> None:
-        self._unit = unit
-        self.pool = unit.pool.name
-        self.number = unit.number
-        self.home = unit.ways.network.node_name(unit.home)
-        self.home_offset = unit.spot or (0.0, 0.0)
+    _unit: Unit
 
-    def _mover(self) -> Mover:
-        return self._unit
+    @property
+    def pool(self) -> str:
+        return self._unit.pool.name
+
+    @property
+    def number(self) -> int:
+        return self._unit.number
+
+    @property
+    def amount(self) -> float:
+        """How much of an amount it stands for; 1 for a unit."""
+        return self._unit.size
+
+    @property
+    def home(self) -> str | None:
+        unit = self._unit
+        return None if self._mover() is None else unit.ways.network.node_name(unit.home)
+
+    @property
+    def home_offset(self) -> tuple[float, float]:
+        return self._unit.spot or (0.0, 0.0)
+
+    def _mover(self) -> Mover | None:
+        return None if self._unit.pool.kind == ORDINARY else self._unit
 
     @property
     def attached(self) -> bool:
-        return self._unit.owner is not None and self._unit.leader is self._unit.owner
+        owner, leader = self._unit.owner, self._unit.leader
+        return owner is not None and leader is not None and leader is owner.visitor
 
     @property
     def busy(self) -> bool:
-        return self._unit.state != IDLE
+        return self._unit.state < IDLE
 
     @property
     def speed(self) -> float | None:
@@ -88,7 +213,18 @@ class UnitView(_MoverView):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._unit.change_speed(checked_speed(float(speed)))
+        self._unit.speed = checked_speed(float(speed))
+        self._unit.speed_changed()
+
+    @property
+    def loaded_speed(self) -> float | None:
+        """What it states instead while it escorts or carries."""
+        return self._unit.loaded_speed or None
+
+    @loaded_speed.setter
+    def loaded_speed(self, speed: float) -> None:
+        self._unit.loaded_speed = checked_speed(float(speed))
+        self._unit.speed_changed()
 
     def __repr__(self) -> str:
         return f"<{self._unit.label()}>"
@@ -139,15 +275,22 @@ class EntityView(_MoverView):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._entity.speed = checked_speed(float(speed))
-        if self._entity.visitor is not None:
-            self._entity.visitor.change_speed(self._entity.speed)
+        entity = self._entity
+        entity.speed = checked_speed(float(speed))
+        if entity.visitor is not None:
+            entity.visitor.speed = entity.speed
+            entity.visitor.speed_changed()
 
     @property
     def units(self) -> tuple[UnitView, ...]:
-        """The network units that it holds, in the order seized."""
-        visitor = self._entity.visitor
-        return () if visitor is None else tuple(map(_unit_view, visitor.units))
+        """The units that it holds, in the order seized."""
+        return tuple(map(unit_view, self._entity.units))
+
+    @property
+    def members(self) -> tuple["EntityView", ...]:
+        """Those in it, if it is a batch."""
+        members = self._entity.noted(MEMBERS) or ()
+        return tuple(view_of(member, self.run._context) for member in members)
 
     def unit(self, pool: str) -> UnitView | None:
         """Its first unit of this pool."""
@@ -170,9 +313,10 @@ class EntityView(_MoverView):
 
 
 def view_of(entity: Entity, context: Context) -> EntityView:
-    if not isinstance(entity.view, EntityView):
-        entity.view = EntityView(entity, RunView(context))
-    return entity.view
+    view: EntityView | None = entity.noted(_VIEW)
+    if view is None:
+        entity.note(_VIEW, view := EntityView(entity, RunView(context)))
+    return view
 
 
 def adapted(function: Callable[..., Any], context: Context) -> Callable[[Entity | None], Any]:
@@ -187,7 +331,34 @@ def adapted(function: Callable[..., Any], context: Context) -> Callable[[Entity 
     return lambda entity: function(run if entity is None else view_of(entity, context))
 
 
-def _unit_view(unit: Unit) -> UnitView:
+def as_hook(function: Callable[..., Any], context: Context) -> Callable[[Entity | None], None]:
+    """A hook that is a generator runs as a SimPy process, beside the entity."""
+    call = adapted(function, context)
+
+    def hook(entity: Entity | None) -> None:
+        result = call(entity)
+        if inspect.isgenerator(result):
+            context.run.clock.environment().process(steps_of(result, entity, context))
+
+    return hook
+
+
+def steps_of(result: Any, entity: Entity | None, context: Context) -> Generator[Any, Any, None]:
+    """Waits for what a user's function gave, and says whom an error in it is about."""
+    try:
+        if inspect.isgenerator(result):
+            yield from result
+        elif isinstance(result, simpy.Event):
+            yield result
+    except Exception:
+        context.run.current = entity
+        raise
+
+
+def unit_view(unit: Unit, kind: type[UnitView] = UnitView) -> UnitView:
     if not isinstance(unit.view, UnitView):
-        unit.view = UnitView(unit)
+        view = unit.view = kind.__new__(kind)
+        view._unit = unit  # before __init__, so that a subclass's own can use it
+        kind.__init__(view)
+    assert isinstance(unit.view, UnitView)
     return unit.view

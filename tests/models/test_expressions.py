@@ -140,7 +140,7 @@ def test_discrete_distributions(expression, shares):
         ("1 / 0", "division by zero"),
         ("nurse", "Did you mean 'nurses'"),
         ("loop", "by way of itself"),
-        ("entity.age_group", "No Source gives entities the attribute"),
+        ("entity.age_group", "No block gives entities the attribute"),
         ("discrete(['a'])", "is a text"),
         ("9 ** 9 ** 9", "cannot be worked out"),
         ("'a' * 1e9", "not a number"),

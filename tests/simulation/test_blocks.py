@@ -198,7 +198,7 @@ def test_a_crowd_at_one_instant_is_no_endless_loop():
         (ff.Delay(name="x", time="uniform(entity.number, 0)"), r"min \(1\) must not be more"),
         (ff.SelectOutput(name="x", conditions={"x": "entity.number"}), "endless loop"),
         (ff.Delay(name="x", time=0, next="x"), "endless loop"),
-        (ff.SelectOutput(name="x", weights={"done": "entity.number - 1"}), "all the weights are 0"),
+        (ff.SelectOutput(name="x", weights={"done": "entity.number - 2"}), "weight came out as -1"),
     ],
 )
 def test_an_error_names_the_block_the_entity_and_the_time(block, message):

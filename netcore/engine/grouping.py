@@ -1,0 +1,242 @@
+"""Making one entity of several, and several of one."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from netcore.engine.clock import TIMEOUT, Action, Fault
+from netcore.engine.lines import Line, Waiter
+from netcore.engine.movers import place_like
+from netcore.engine.run import MEMBERS, ON_DEPARTURE, Block, Entity, EntityType, Run
+from netcore.engine.sources import how_many
+from netcore.engine.stations import Station
+from netcore.engine.values import Value
+
+FAMILY: Final = "family"
+
+
+class Gathering(Station):
+    """A station whose entities leave its line together."""
+
+    def gather(self, waiters: list[Waiter]) -> list[Entity]:
+        for waiter in waiters:
+            self.remove(waiter, "start")
+            self.start(waiter.entity, self.clock.now - waiter.since)
+        return [waiter.entity for waiter in waiters]
+
+
+class Deadline(Action):
+    def __init__(self, batch: Batch) -> None:
+        super().__init__()
+        self._batch = batch
+
+    def fire(self) -> None:
+        self._batch.send_off()
+        self._batch.clock.defer(self._batch)
+
+
+class Batch(Gathering):
+    def __init__(self, run: Run, name: str, kind: EntityType, size: int, permanent: bool) -> None:
+        super().__init__(run, name)
+        self.kind = kind
+        self.size = size
+        self.permanent = permanent
+        self.max_wait = -1.0  # below 0 for none
+        self._deadline = Deadline(self)
+
+    def can_start(self, entity: Entity) -> bool:
+        return True
+
+    def free_starts(self) -> float:
+        return float(self.size)
+
+    def put(self, waiter: Waiter) -> None:
+        self.line.add(waiter)
+        self.clock.defer(self)
+
+    def serve(self) -> None:
+        while self.queue.value >= self.size:
+            self.send_off()
+        if self.max_wait >= 0 and self.queue.value and not self._deadline.ticket:
+            oldest = min([waiter.since for waiter in self.line.waiters()])
+            self.clock.at(max(self.clock.now, oldest + self.max_wait), self._deadline, TIMEOUT)
+
+    def turn_away(self, waiter: Waiter) -> None:
+        self._deadline.cancel()
+        self.clock.defer(self)
+        super().turn_away(waiter)
+
+    def send_off(self) -> None:
+        """A full batch, or as many as there are."""
+        self._deadline.cancel()
+        popped = [self.line.pop() for _ in range(min(self.size, int(self.queue.value)))]
+        members = self.gather([waiter for waiter in popped if waiter is not None])
+        run = self.run
+        batch = run.new_entity(self.kind, self)
+        batch.created = min([member.created for member in members])
+        batch.priority = max([member.priority for member in members])
+        batch.set_attribute("size", float(len(members)))
+        place_like(batch, members[0])
+        for member in members:
+            run.current = member
+            if self.permanent:
+                run.remove(member)
+            else:
+                self._stow(member)
+        if not self.permanent:
+            batch.note(MEMBERS, members)
+            run.inside.add(-1.0)  # its members count instead
+        self.resume_soon(batch)
+
+    def _stow(self, member: Entity) -> None:
+        if member.visitor is not None:
+            member.visitor.leave()
+        if self.run.watcher is not None:
+            self.run.watcher.happened(member, "leave")
+
+
+class Unbatch(Block):
+    def enter(self, entity: Entity) -> Block | None:
+        members: list[Entity] | None = entity.take_note(MEMBERS)
+        if members is None:
+            raise Fault("it is not a batch that can be opened; only a Batch with no `permanent` is")
+        ride = entity.walked + (0.0 if entity.visitor is None else entity.visitor.distance)
+        for member in members:
+            member.walked += ride
+            place_like(member, entity)
+            self.resume_soon(member)
+            if self.run.watcher is not None:
+                self.run.watcher.happened(member, "enter")
+        self.run.inside.add(1.0)  # the batch itself was never counted
+        self.run.remove(entity)
+        return None
+
+
+class Family(Action):
+    """An original's count of its copies that are still out. It fires for each that is back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.out = 0
+        self.waiter: Waiter | None = None
+
+    def fire(self) -> None:
+        self.out -= 1
+        waiter = self.waiter
+        if not self.out and waiter is not None:
+            waiter.station.line.add(waiter)
+            waiter.station.clock.defer(waiter.station)
+
+
+class Split(Block):
+    def __init__(self, run: Run, name: str, copies: Value, kind: EntityType | None) -> None:
+        super().__init__(run, name)
+        self.copies = copies
+        self.kind = kind
+        self.copies_to: Block | None = None
+
+    def enter(self, entity: Entity) -> Block | None:
+        family: Family = entity.noted(FAMILY) or Family()
+        entity.note(FAMILY, family)
+        for _ in range(how_many(self.copies.of(entity))):
+            copy = self.run.new_entity(self.kind or entity.type, self)
+            copy.priority = entity.priority
+            copy.attributes = None if entity.attributes is None else dict(entity.attributes)
+            copy.note(ON_DEPARTURE, family)
+            family.out += 1
+            place_like(copy, entity)
+            self.resume_soon(copy)
+        return self.next
+
+    def resume(self, entity: Entity) -> Block | None:
+        return self.copies_to
+
+
+class Reunion(Station):
+    """Keeps an original until each of its own copies has come here or has left the model."""
+
+    def __init__(self, run: Run, name: str) -> None:
+        super().__init__(run, name)
+        self.copies_to: Block | None = None  # with none, they end here
+        self._originals: dict[Waiter, None] = {}
+
+    def enter(self, entity: Entity) -> Block | None:
+        if entity.noted(FAMILY) is not None:
+            if self.could_start(entity):
+                return self.start(entity, 0.0)
+            self.join(entity)
+            return None
+        parents: Family | None = entity.take_note(ON_DEPARTURE)
+        if parents is None:
+            raise Fault("it has no copies and is no copy; put a Split before this, or give `types`")
+        parents.fire()
+        if self.copies_to is None:
+            self.run.remove(entity)
+        return self.copies_to
+
+    def could_start(self, entity: Entity) -> bool:
+        family: Family | None = entity.noted(FAMILY)
+        return family is None or not family.out
+
+    def can_start(self, entity: Entity) -> bool:
+        return True
+
+    def put(self, waiter: Waiter) -> None:
+        """It goes in the line only when it is ready."""
+        family: Family = waiter.entity.noted(FAMILY)
+        family.waiter = waiter
+        self._originals[waiter] = None
+        if not family.out:
+            self.line.add(waiter)
+
+    def waiters(self) -> list[Waiter]:
+        return list(self._originals)
+
+    def remove(self, waiter: Waiter, why: str) -> None:
+        del self._originals[waiter]
+        super().remove(waiter, why)
+
+    def serve(self) -> None:
+        waiter = self.line.pop()
+        while waiter is not None:
+            self.admit(waiter)
+            waiter = self.line.pop()
+
+    def begin(self, entity: Entity) -> Block | None:
+        entity.take_note(FAMILY)
+        return self.next
+
+
+class Assemble(Gathering):
+    """Waits for an entity of each listed type. The first goes on, and the others end here."""
+
+    def __init__(self, run: Run, name: str, kinds: list[EntityType]) -> None:
+        super().__init__(run, name)
+        self.kinds = kinds
+        self._lines = {kind: Line() for kind in kinds}
+
+    def can_start(self, entity: Entity) -> bool:
+        return True
+
+    def put(self, waiter: Waiter) -> None:
+        if waiter.entity.type not in self._lines:
+            raise Fault("its type is not among this block's `types`")
+        self._lines[waiter.entity.type].add(waiter)
+        self.clock.defer(self)
+
+    def waiters(self) -> list[Waiter]:
+        return [waiter for line in self._lines.values() for waiter in line.waiters()]
+
+    def serve(self) -> None:
+        while True:
+            popped = [self._lines[kind].pop() for kind in self.kinds]
+            waiters = [waiter for waiter in popped if waiter is not None]
+            if len(waiters) < len(popped):
+                for waiter in reversed(waiters):
+                    self._lines[waiter.entity.type].add(waiter)
+                return
+            entities = self.gather(waiters)
+            for part in entities[1:]:
+                self.run.current = part
+                self.run.remove(part)
+            self.resume_soon(entities[0])
