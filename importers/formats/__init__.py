@@ -40,10 +40,10 @@ def read_drawing(path: Path) -> Drawing:
     with _naming(path), collector_paused():
         kind, content = _load(path)
         if kind == "DXF":
-            from ..dxf.reader import read_dxf
+            from .dxf.reader import read_dxf
 
             return read_dxf(content)
-        from ..svg.reader import read_svg
+        from .svg.reader import read_svg
 
         return read_svg(content)
 
@@ -63,9 +63,9 @@ def write_drawing(
             f"{target} is the drawing that was read. Choose another name for the copy."
         )
     if kind == "DXF":
-        from ..dxf.writer import encode
+        from .dxf.writer import encode
     else:
-        from ..svg.writer import encode
+        from .svg.writer import encode
     with _naming(original or target):
         if original and _FORMATS.get(original.suffix.lower()) == kind:
             content = encode(added, _load(original)[1])

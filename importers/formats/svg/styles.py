@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 
 from svgelements import Color
 
-from ..formats.flattening import FARTHEST
+from ..flattening import FARTHEST
 
 Style = dict[str, str]
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from ..formats.flattening import Arrow
+from ..flattening import Arrow
 
 APPLICATION = "FLOORFLOW"
 _LONGEST_STRING = 250

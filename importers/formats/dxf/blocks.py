@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from netcore.layout.drawing import Origin, Point, Ring, Role, Shape, Text
 
-from ..formats.clipping import Window
-from ..formats.flattening import Affine, is_finite
-from ..formats.reading import DAMAGED, Tally, check_nesting, check_size
+from ..clipping import Window
+from ..flattening import Affine, is_finite
+from ..reading import DAMAGED, Tally, check_nesting, check_size
 
 
 @dataclass

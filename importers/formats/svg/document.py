@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from ..formats.reading import UnreadableError, check_nesting, check_size
+from ..reading import UnreadableError, check_nesting, check_size
 
 SVG = "http://www.w3.org/2000/svg"
 _HTML = "http://www.w3.org/1999/xhtml"

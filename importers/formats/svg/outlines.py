@@ -10,7 +10,7 @@ import svgelements
 
 from netcore.layout.drawing import Point
 
-from ..formats.flattening import Affine, arc, bezier, is_finite
+from ..flattening import Affine, arc, bezier, is_finite
 from .styles import NUMBER, length
 
 SHAPE_TAGS = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}

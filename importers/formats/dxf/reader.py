@@ -12,8 +12,8 @@ from ezdxf.xclip import XClip
 
 from netcore.layout.drawing import Drawing, Origin, Ring, Role, Shape, Text
 
-from ..formats.flattening import Affine, is_finite, tidied
-from ..formats.reading import DAMAGED, HIDDEN, PICTURE, check_nesting, check_size, skipped
+from ..flattening import Affine, is_finite, tidied
+from ..reading import DAMAGED, HIDDEN, PICTURE, check_nesting, check_size, skipped
 from .blocks import Block, Placement, expanded
 from .document import metres_per_unit, open_document, plan_space
 from .notes import Note, note_on

@@ -12,7 +12,7 @@ import shapely
 
 from netcore.layout.drawing import Point, Text
 
-from ..formats.flattening import text_width
+from ..flattening import text_width
 from .document import Document
 from .outlines import Size, numbers, strokes
 from .styles import Style, StyleSheet, declared, length

@@ -8,7 +8,7 @@ import shapely
 
 from netcore.layout.drawing import Ring, Shape
 
-from ..formats.flattening import Affine, areas, arrow_at, is_finite, tidied
+from ..flattening import Affine, areas, arrow_at, is_finite, tidied
 from .document import DATA, Document
 from .outlines import SHAPE_TAGS, Size, Stroke, shift, strokes, transform
 from .styles import INITIAL, Style, StyleSheet, colour, length, share

@@ -12,7 +12,7 @@ from ezdxf.lldxf.const import DXF2007, MTEXT_MIDDLE_CENTER
 
 from netcore.layout.drawing import Drawing, Point, Shape, Text
 
-from ..formats.writing import arrowhead_length, layer_keys, page
+from ..writing import arrowhead_length, layer_keys, page
 from .document import open_document, plan_space, units_code
 from .notes import APPLICATION, Note, attach
 from .texts import unescaped

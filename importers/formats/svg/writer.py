@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from netcore.layout.drawing import Drawing, Point, Shape, Text
 
-from ..formats.writing import Bounds, arrowhead_length, layer_keys, page
+from ..writing import Bounds, arrowhead_length, layer_keys, page
 from . import naming
 from .document import DATA, INKSCAPE, SVG, Document
 from .texts import CAPITAL_HEIGHT, LINE_PITCH

@@ -15,7 +15,7 @@ from ezdxf.lldxf.const import DXFStructureError
 from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader
 from ezdxf.lldxf.types import DXFTag
 
-from ..formats.reading import UnreadableError, check_size
+from ..reading import UnreadableError, check_size
 
 # Without a handler, ezdxf's remarks on tags that it ignores would be printed to the user.
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())

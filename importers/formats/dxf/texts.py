@@ -13,7 +13,7 @@ from ezdxf.tools.text import MTextContext, MTextParser, TokenType, caret_decode,
 
 from netcore.layout.drawing import Text
 
-from ..formats.flattening import Affine, text_width
+from ..flattening import Affine, text_width
 from .outlines import plane
 
 LINE_PITCH = 5 / 3

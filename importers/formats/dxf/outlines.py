@@ -10,7 +10,7 @@ from ezdxf.math import OCS, Z_AXIS, BSpline, Vec3, arc_angle_span_deg, ellipse_p
 
 from netcore.layout.drawing import Point, Ring
 
-from ..formats.flattening import (
+from ..flattening import (
     CURVE_TOLERANCE,
     Affine,
     Arrow,

@@ -12,9 +12,9 @@ import shapely
 
 from netcore.layout.drawing import Drawing, Origin, Shape, Text
 
-from ..formats.clipping import Window
-from ..formats.flattening import Affine, is_finite
-from ..formats.reading import DAMAGED, HIDDEN, PICTURE, Tally, check_nesting, check_size, skipped
+from ..clipping import Window
+from ..flattening import Affine, is_finite
+from ..reading import DAMAGED, HIDDEN, PICTURE, Tally, check_nesting, check_size, skipped
 from . import naming
 from .document import DATA, Document, href
 from .outlines import SHAPE_TAGS, Size, Stroke, fitted, shift, strokes, transform, view_box
