@@ -8,14 +8,15 @@ from typing import Literal
 
 from netcore.errors import InputError
 from netcore.layout.drawing import Drawing, Origin, Role
-from netcore.layout.findings import Finding, counted
+from netcore.layout.findings import Finding, counted, listed
 from netcore.layout.layout import Layout, Provenance
 from netcore.layout.network import Node, Segment
 from netcore.layout.topology import checked
 
 from .derive import assign_roles, derive_network
 from .drawn import Tracing, find_network
-from .drawn.layers import is_aisle
+from .drawn.layers import is_aisle, names_a_layer
+from .drawn.strays import stray_lines
 from .formats import collector_paused, read_drawing
 from .formats.reading import DAMAGED, HIDDEN, PICTURE
 from .naming import name_nodes
@@ -77,11 +78,14 @@ def _in_metres(
 ) -> tuple[Drawing, Scale]:
     """The drawing in metres, with its scale lines marked so that no network takes them."""
     lines = scale_lines(drawing)
-    shapes = {index for line in lines for index in line.shapes}
-    texts = {index for line in lines for index in line.texts}
+    clear = [line for line in lines if line.bars == 1]
+    shapes = {index for line in clear for index in line.readings[0].shapes}
+    texts = {index for line in lines if line.readings for index in line.texts}
     drawing = _marked(drawing, "annotation", shapes, texts)
     drawing = _marked(drawing, "annotation", *_on_our_layers(drawing, {marks.SCALE}))
-    ours = [line for line in lines if marks.layer_of(drawing.shapes[line.shapes[0]].groups)]
+    ours = [
+        line for line in clear if marks.layer_of(drawing.shapes[line.readings[0].shapes[0]].groups)
+    ]
     # Ours is both named and labelled. The label comes last, and is what a user would edit.
     scale = find_scale(drawing, settings.metres_per_unit, ours[-1:] or lines)
     if stamp and settings.metres_per_unit is None:
@@ -106,7 +110,31 @@ def _network(drawing: Drawing, settings: ImportSettings, stamp: Stamp | None) ->
         reason = "No walls enclose a room, so the named shapes are read as nodes."
         return _drawn(drawing, verdict.last_resort, reason)
     network = _drawn(drawing, verdict.tracing, verdict.reason)
+    if verdict.doubt and (building := _instead(drawing, verdict.tracing, verdict.doubt, network)):
+        return building
     return replace(network, mode=stamp.mode) if stamp and verdict.is_written else network
+
+
+def _instead(drawing: Drawing, tracing: Tracing, doubt: str, drawn: _Network) -> _Network | None:
+    """The network that the walls give, if the drawn one is plainly that of something else."""
+    if all(map(names_a_layer, tracing.layers)) and not _ignores_walls(drawn):
+        return None  # waypoints on a layer called just `network`
+    reason = f"The network on {listed(tracing.layers)} is not taken for the building's: {doubt}."
+    plan = _marked(drawing, "annotation", tracing.used_shapes, tracing.used_texts)
+    derived = _derived(plan, "The network is derived from walls and doors.")
+    if not derived.segments:
+        return None
+    fix = "If people move on it, name its layers in `network_layers`, or set `mode` to drawn."
+    passed = Finding(
+        "warning", "network-passed-over", reason, fix, origin=Origin(tracing.layers[0])
+    )
+    return replace(derived, findings=[*derived.findings, passed])
+
+
+def _ignores_walls(network: _Network) -> bool:
+    layout = checked(Layout(network.nodes, network.segments, backdrop=network.backdrop))
+    crossings = sum(finding.code == "through-wall" for finding in layout.findings)
+    return 2 * crossings >= len(network.segments)
 
 
 def _drawn(drawing: Drawing, tracing: Tracing, reason: str) -> _Network:
@@ -119,11 +147,13 @@ def _drawn(drawing: Drawing, tracing: Tracing, reason: str) -> _Network:
     aisles = [index for index, shape in enumerate(drawing.shapes) if is_aisle(shape)]
     drawing = _marked(drawing, "network", tracing.used_shapes, tracing.used_texts)
     backdrop = _marked(drawing, "furniture", aisles, ())
+    strays = []
     if not all(shape.role for shape in backdrop.shapes):
+        strays = list(stray_lines(backdrop, named.nodes[: tracing.drawn_nodes]))
         backdrop = assign_roles(backdrop)
     fix = "To choose otherwise, set `mode` or `network_layers` in the model file's `plan`."
     findings = [Finding("info", "drawn-network", reason, fix), *named.findings]
-    findings += tracing.findings(named.nodes)
+    findings += [*tracing.findings(named.nodes), *strays]
     nodes = tuple(node for node in nodes if node.name not in idle)
     return _Network("drawn", nodes, segments, backdrop, findings)
 
@@ -175,6 +205,12 @@ def _nothing_usable(drawing: Drawing, settings: ImportSettings, scale: Scale) ->
         return (
             f"has no nodes where the network should be: {_contents(drawing)} "
             "Draw each place as a closed shape, or leave out `mode` and `network_layers`."
+        )
+    if settings.mode == "derived":
+        return (
+            f"has no walls that enclose a room, which mode 'derived' needs: {_contents(drawing)} "
+            f"{scale.evidence} If that is wrong, give --scale or --units. "
+            "To use a network that is drawn as boxes and lines, leave out the mode."
         )
     return (
         f"has neither boxes joined by lines nor walls that enclose a room: {_contents(drawing)} "

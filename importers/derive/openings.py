@@ -13,10 +13,7 @@ from ..arrays import Floats, points_at
 from .doorways import Doorway, distinct
 from .gaps import bare_gaps, mouths
 from .links import Areas
-from .spaces import Floor
-
-OUTDOORS = 0
-"""Its index among the spaces."""
+from .spaces import OUTDOORS, Floor
 
 SMALLEST_ALCOVE = 1.5
 """Square metres. A smaller nameless space behind a bare gap is part of the room before it."""

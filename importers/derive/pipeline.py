@@ -17,9 +17,9 @@ from .doorways import Doorway, panel_doorways, swing_doorways
 from .ink import Ink
 from .links import Areas, Side, crossings, door_segment, entrance
 from .obstacles import obstacles_in, with_holes
-from .openings import OUTDOORS, divide
+from .openings import divide
 from .rooms import Room, inhabited, labels_by_space, rooms_in
-from .spaces import Floor, fleshed_out
+from .spaces import OUTDOORS, Floor, fleshed_out
 from .tolerances import CLEARANCE, TOUCH
 
 

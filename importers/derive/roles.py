@@ -10,6 +10,7 @@ import shapely
 from netcore.layout.drawing import Drawing, Role, Shape, Text
 
 from ..arrays import Indices, Mask, norm
+from ..overflow import start_of
 from .clutter import dimensions, fine_detail, floor_fills, frames, grid_lines
 from .doors import Door, door_sized_swings, hang_doors
 from .edges import Edges
@@ -125,7 +126,8 @@ def _with_roles(texts: Sequence[Text], shapes: Sequence[Shape]) -> tuple[Text, .
         shapely.prepare(site)
 
     def is_note(text: Text) -> bool:
-        off_site = site is not None and not shapely.contains_xy(site, *text.centre)
+        spots = (text.centre, start_of(text))
+        off_site = site is not None and not any(shapely.contains_xy(site, *at) for at in spots)
         return off_site or not could_name_a_room(text)
 
     return tuple(

@@ -8,11 +8,12 @@ import shapely
 
 from netcore.layout.drawing import Text
 
-from ..arrays import components, members, points_at, simplified
+from ..arrays import Geometries, components, members, points_at, simplified
+from ..overflow import with_overflow
 from .ink import Ink
-from .labels import Label, labels_of
+from .labels import Label, could_name_a_room, labels_of
 from .open_plan import shared_out
-from .spaces import SKIN
+from .spaces import OUTDOORS, SKIN
 from .tolerances import CLEARANCE, THICKEST_WALL, TOUCH
 
 SMALLEST_SEALED_ROOM = 4.0
@@ -24,6 +25,9 @@ NARROWEST_SEALED_ROOM = 1.4
 LABEL_SPACING = 2.0
 """Labels closer than this describe the same place."""
 
+NARROWEST_CLAIM = 1.5
+"""Metres. A label that starts in a narrower space, such as a wall or a cupboard, is passing by."""
+
 
 @dataclass(frozen=True)
 class Room:
@@ -34,11 +38,29 @@ class Room:
 
 def labels_by_space(spaces: Sequence[shapely.Polygon], texts: Sequence[Text]) -> list[list[Label]]:
     points = points_at([text.centre for text in texts])
-    space, text = shapely.STRtree(points).query(np.array(spaces, dtype=object), "contains")
+    areas = np.array(spaces, dtype=object)
+    space, text = shapely.STRtree(points).query(areas, "contains")
+    held = np.full(len(texts), -1, dtype=np.intp)
+    held[text] = space
+    names = [i for i, text in enumerate(texts) if not text.role and could_name_a_room(text)]
+    rooms = np.where(held[names] == OUTDOORS, -1, held[names])
+    moved = with_overflow([texts[index] for index in names], rooms, _roomy(areas))
+    held[names] = np.where(moved == rooms, held[names], moved)
+    text = np.flatnonzero(held >= 0)
+    space = held[text]
     labels: list[list[Label]] = [[] for _ in spaces]
     for group in members(space):
         labels[space[group[0]]] = labels_of([texts[index] for index in np.sort(text[group])])
     return labels
+
+
+def _roomy(spaces: Geometries) -> Geometries:
+    """The spaces, with None for the outdoors and for those too narrow to claim a name."""
+    is_roomy = 4 * shapely.area(spaces) >= NARROWEST_CLAIM * shapely.length(spaces)
+    is_roomy[OUTDOORS] = False
+    roomy = spaces.copy()
+    roomy[~is_roomy] = None
+    return roomy
 
 
 def inhabited(

@@ -24,6 +24,9 @@ from .tolerances import (
 
 BODY = NARROWEST_PASSAGE / 2
 
+OUTDOORS = 0
+"""Its index among the spaces."""
+
 SKIN = 0.001
 """Rooms stop this short of a wall's line, so that a wall of no thickness still parts them."""
 

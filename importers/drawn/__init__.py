@@ -1,6 +1,6 @@
 """Networks that are drawn: boxes for nodes and lines for segments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from netcore.layout.drawing import Drawing
 from netcore.layout.findings import listed
@@ -21,6 +21,8 @@ class Verdict:
     is_written: bool = False
     last_resort: Tracing | None = None
     """Named shapes that are better than nothing, should no network be derived either."""
+    doubt: str = ""
+    """Why the network may be one of cables or pipes, to which the walls are preferred."""
 
 
 def find_network(drawing: Drawing, settings: ImportSettings) -> Verdict:
@@ -39,7 +41,7 @@ def find_network(drawing: Drawing, settings: ImportSettings) -> Verdict:
         is_all = len(tracing.used_shapes) >= len(everything.anything) + len(everything.ways)
         insisted = is_all or settings.mode == "drawn"
         if tracing.joins_most() or (insisted and tracing.drawn_nodes):
-            return _on_layers(tracing)
+            return replace(_on_layers(tracing), doubt="" if insisted else _doubt(tracing))
         refusal = (
             f"{listed(tracing.layers) or 'A layer'} may be named for a network, but the lines "
             f"there join {len(tracing.reached)} of {tracing.drawn_nodes} shapes."
@@ -54,6 +56,14 @@ def find_network(drawing: Drawing, settings: ImportSettings) -> Verdict:
     named = sum(node.named for node in tracing.nodes)
     is_mostly_named = named > max(1, tracing.drawn_nodes / 2)
     return Verdict(None, refusal, last_resort=tracing if is_mostly_named else None)
+
+
+def _doubt(tracing: Tracing) -> str:
+    if tracing.layers and all(map(layers.names_a_service, tracing.layers)):
+        return "the name is that of a building service"
+    if tracing.layers and tracing.is_symbols():
+        return "its boxes have no names and are too small to be places"
+    return ""
 
 
 def _on_layers(tracing: Tracing, why: str = "") -> Verdict:

@@ -12,6 +12,7 @@ from netcore.layout.network import Node
 
 from ..arrays import points_at
 from ..derive.labels import tidy_name
+from ..overflow import with_overflow
 from ..writeback import marks
 from .layers import names_a_layer
 from .parts import NOWHERE, Outline, geometries, holders
@@ -89,13 +90,23 @@ def _without_measures(label: str) -> str:
 
 
 def _texts_inside(drawing: Drawing, outlines: list[Outline]) -> dict[int, list[int]]:
-    """The texts of each outline: those that it is the smallest to hold."""
+    """The texts of each outline: those that it is the smallest to hold, or that overflow it."""
     inside = defaultdict(list)
-    held = holders(geometries(outlines), points_at([text.centre for text in drawing.texts]))
+    areas = geometries(outlines)
+    held = holders(areas, points_at([text.centre for text in drawing.texts]))
+    names = [i for i, text in enumerate(drawing.texts) if not text.role and tidy_name(text.text)]
+    moved = with_overflow([drawing.texts[index] for index in names], held[names], areas)
+    for index, number in zip(names, moved.tolist(), strict=True):
+        if number != held[index] and not _has_name(drawing.shapes[outlines[number].parts[0]]):
+            held[index] = number
     for index, (text, number) in enumerate(zip(drawing.texts, held.tolist(), strict=True)):
         if number != NOWHERE and not text.role and text.text.strip():
             inside[number].append(index)
     return inside
+
+
+def _has_name(shape: Shape) -> bool:
+    return any(name and not _is_inherited(name, shape) for name in (shape.name, shape.chosen_id))
 
 
 def _label_texts(

@@ -29,6 +29,9 @@ _WORDS: dict[Kind, str] = {
 }
 _WHOLE = """network networks graph netz netzwerk wegenetz reseau rete rede netwerk
     сеть граф 网络 路网"""
+_SERVICES = """it ict data lan wlan wifi ethernet computer telecom comms cable cables cabling cctv
+    elec electric electrical power lighting hvac duct ducts pipe pipes piping plumbing sprinkler
+    water gas sewer drainage heating edv daten kabel elektro informatique electrique"""
 
 
 def _words(name: str) -> list[str]:
@@ -39,6 +42,7 @@ def _words(name: str) -> list[str]:
 
 
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in _words(words)}
+_SERVICE_WORDS = frozenset(_words(_SERVICES))
 _WHOLE_WORDS = frozenset(_words(_WHOLE))
 
 
@@ -92,6 +96,10 @@ def names_a_layer(name: str) -> bool:
     if len(words) != 1:
         return bool(words) and all(_kind(word) in {"network", "ways"} for word in words)
     return name.isalpha() and (words[0] in {"rooms", "doors"} or _kind(name) in {"network", "ways"})
+
+
+def names_a_service(name: str) -> bool:
+    return not _SERVICE_WORDS.isdisjoint(_words(name))
 
 
 def layer_name(shape: Shape) -> str:

@@ -26,6 +26,9 @@ from .written import pinned_ends
 THICKEST_WALL, SHORTEST_WALL = 0.35, 5.0
 """Metres. A long outline that is so thin is a wall, and not a place."""
 
+SMALLEST_PLACE = 1.0
+"""Square metres. A smaller box with no name is a symbol, such as a socket."""
+
 USEFUL, USEFUL_IF_NAMED = 0.75, 0.6
 """The share of a diagram's lines that join boxes. Names on the boxes make up for some."""
 
@@ -36,7 +39,7 @@ class Tracing:
     """The network that some shapes make. Segments name their nodes by index."""
 
     def __init__(self, drawing: Drawing, choice: Choice) -> None:
-        self._shapes = drawing.shapes
+        self._shapes, self._texts = drawing.shapes, drawing.texts
         self._found = found = _without_frame(drawing, gather(drawing, choice))
         self._areas = geometries(found.outlines)
         pinned = pinned_ends(self._shapes, found.lines, found.outlines)
@@ -84,17 +87,30 @@ class Tracing:
     def joins_most(self) -> bool:
         return bool(self.reached) and 2 * len(self.reached) >= self.drawn_nodes
 
+    def is_symbols(self) -> bool:
+        """Are nearly all the nodes nameless, and too small to be places?"""
+        nameless = np.array([not node.named for node in self.nodes[: self.drawn_nodes]])
+        return bool(np.mean(nameless & (shapely.area(self._areas) < SMALLEST_PLACE)) > 0.75)
+
     def is_boxes_and_lines(self) -> bool:
         """Is it plainly a diagram, rather than walls, windows and furniture that touch?"""
         if self.drawn_nodes < 2 or not self.reached or self._has_walls():
             return False
-        is_all_named = all(node.named for node in self.nodes[: self.drawn_nodes])
-        if not (self.joins_most() or is_all_named):
+        named = self._plainly_named()
+        if not (self.joins_most() or named.all()):
             return False
-        if np.mean([self.nodes[place].named for place in self.reached]) >= 0.5:
+        if named[self.reached].mean() >= 0.5:
             return self._useful_share() >= USEFUL_IF_NAMED
         are_boxes = np.median(_thickness(self._areas[self.reached])) >= THICKEST_WALL
         return bool(are_boxes) and self._is_mostly_one() and self._useful_share() >= USEFUL
+
+    def _plainly_named(self) -> NDArray[np.bool_]:
+        """Which nodes have a name, other than from a text that only reaches into them."""
+        named = np.array([node.named for node in self.nodes[: self.drawn_nodes]])
+        labelled = np.array([bool(node.label) for node in self.nodes[: self.drawn_nodes]])
+        middles = points_at([self._texts[index].centre for index in self.used_texts])
+        holding = np.isin(np.arange(self.drawn_nodes), holders(self._areas, middles))
+        return np.asarray(named & (holding | ~labelled))
 
     def _has_walls(self) -> bool:
         idle = np.delete(self._areas, self.reached)

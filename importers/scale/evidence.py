@@ -14,6 +14,7 @@ from netcore.layout.network import polygons_of
 
 from ..derive import swing_radii
 from ..drawn.layers import is_on_network_layer
+from .bars import AGREEMENT
 from .lines import ScaleLine
 from .units import UNITS, described
 
@@ -40,9 +41,6 @@ Arcs that are smaller still, against the plan, are symbols and not doors.
 LARGEST_GUESS = 300.0
 """Metres across. Small named shapes are less likely to be rooms than a plan is to exceed this."""
 
-AGREEMENT = 0.02
-"""The share by which two scale lines, drawn by hand, may differ."""
-
 HOW_TO_SET = "If that is wrong, give --scale or --units, or `scale` in the model file's `plan`."
 
 
@@ -66,11 +64,61 @@ def find_scale(drawing: Drawing, setting: float | None, lines: list[ScaleLine]) 
     sizes = _Sizes(drawing)
     if setting is not None:
         return _doubted(Scale(setting, f"{described(setting)}, as set."), sizes)
-    if lines:
-        return _doubted(_from_lines(lines), sizes)
     declared = drawing.declared_metres_per_unit
+    clear = [line for line in lines if len(line.readings) == 1]
+    if clear:
+        scale = _doubted(_from_lines(clear), sizes)
+        unit = scale.metres_per_unit
+        unused = [line for line in lines if not any(_agree(r, unit) for r in _units(line))]
+        return _with_troubles(scale, unused)
+    if ambiguous := [line for line in lines if line.readings]:
+        settled = (_settled(line, declared, sizes) for line in ambiguous)
+        return next(filter(None, settled), None) or _guess(sizes, ambiguous[0].trouble)
+    return _with_troubles(_without_lines(declared, sizes, bool(lines)), lines)
+
+
+def _units(line: ScaleLine) -> list[float]:
+    return [_tidied(reading.metres_per_unit) for reading in line.readings]
+
+
+def _agree(unit: float, other: float) -> bool:
+    return abs(unit / other - 1) <= AGREEMENT
+
+
+def _settled(line: ScaleLine, declared: float | None, sizes: "_Sizes") -> Scale | None:
+    """The one reading of an ambiguous label that other evidence leaves."""
+    possible = [unit for unit in _units(line) if not sizes.objection(unit)]
+    is_one_line = line.bars == 1
+    if stated := [unit for unit in possible if declared and _agree(unit, declared)]:
+        possible, why = stated[:1], "agrees with the file's units"
+    elif is_one_line or len(sizes.doors) >= ENOUGH_DOORS:
+        why = (
+            "gives the plan and its doors a possible size"
+            if sizes.doors
+            else "gives the plan a possible size"
+        )
+    else:
+        return None
+    if len(possible) != 1:
+        return None
+    evidence = f"{described(possible[0])}, from the line '{line.wording}'."
+    return Scale(possible[0], f"{evidence} {line.trouble} Only this reading {why}.")
+
+
+def _with_troubles(scale: Scale, lines: list[ScaleLine]) -> Scale:
+    """The scale, with the reason why a scale label was not used."""
+    troubled = sorted((line for line in lines if line.trouble), key=lambda line: not line.is_meant)
+    if troubled and not scale.known:
+        return replace(scale, evidence=f"{troubled[0].trouble} {scale.evidence}")
+    if troubled and troubled[0].is_meant:
+        return replace(scale, doubt=f"{scale.doubt or scale.evidence} {troubled[0].trouble}")
+    return scale
+
+
+def _without_lines(declared: float | None, sizes: "_Sizes", has_label: bool) -> Scale:
     if declared is None:
-        return _from_doors(sizes) or _guess(sizes, "The file has no units, scale line or doors.")
+        lacking = "units or doors" if has_label else "units, scale line or doors"
+        return _from_doors(sizes) or _guess(sizes, f"The file has no {lacking}.")
     if not (objection := sizes.objection(declared)):
         agreed = f", and {sizes.doors_at(declared)}" if sizes.doors_fit(declared) else ""
         return Scale(declared, f"{described(declared)}, as the file says{agreed}.")
@@ -89,11 +137,11 @@ def find_scale(drawing: Drawing, setting: float | None, lines: list[ScaleLine]) 
 
 def _from_lines(lines: list[ScaleLine]) -> Scale:
     first = lines[0]
-    unit = _tidied(first.metres_per_unit)
+    unit = _units(first)[0]
     scale = Scale(unit, f"{described(unit)}, from the line '{first.wording}'.")
     for other in lines[1:]:
-        if abs(other.metres_per_unit / unit - 1) > AGREEMENT:
-            rival = f"The line '{other.wording}' gives {described(other.metres_per_unit)}."
+        if not _agree(theirs := _units(other)[0], unit):
+            rival = f"The line '{other.wording}' gives {described(theirs)}."
             return replace(scale, doubt=f"{scale.evidence} {rival}")
     return scale
 

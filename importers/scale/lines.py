@@ -1,112 +1,106 @@
 """Lines that are named or labelled for their length, such as `scale 10 m`."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
 
-import shapely
+from netcore.layout.drawing import Drawing, Text
 
-from netcore.layout.drawing import Drawing, Shape, Text
-from netcore.layout.network import lines_of
+from .bars import AGREEMENT, Bar, Surroundings, named_bars
+from .wording import is_ratio, is_scale_word, metres_in, stated_length
 
-from .units import metres_per
 
-LABEL_REACH = 3.0
-"""Text heights between the middle of a label and the line that it describes."""
-
-_WORD = (
-    "(?:scale(?: ?(?:bar|line))?|ma(?:ß|ss)stab|[eé]chelle|escala|scala|schaal|skala"
-    "|масштаб|比例尺)"
-)
-_GAP = r"[\s_:=-]*"
-_LENGTH = rf"(\d{{1,9}}(?:[.,]\d+)?){_GAP}([^\W\d_]+|['\"])\.?"
-_STATED = re.compile(rf"{_WORD}{_GAP}{_LENGTH}|{_LENGTH}{_GAP}{_WORD}", re.IGNORECASE)
-_BARE = re.compile(_LENGTH)
-_SCALE_LAYER = re.compile(_WORD, re.IGNORECASE)
+@dataclass(frozen=True)
+class Reading:
+    metres_per_unit: float
+    shapes: tuple[int, ...]
+    """Indices of the line's pieces, and of ticks that share its name."""
 
 
 @dataclass(frozen=True)
 class ScaleLine:
     wording: str
-    metres_per_unit: float
-    shapes: tuple[int, ...]
-    """Indices of the line, first, and of ticks that share its name."""
+    readings: tuple[Reading, ...]
+    """None if it cannot be used, and several if it is ambiguous."""
     texts: tuple[int, ...] = ()
+    trouble: str = ""
+    """Why there is not just one reading."""
+    is_meant: bool = True
+    """False for `Scale 1:100`, or `Scala 2` on a stair, which other evidence need not explain."""
+    bars: int = 0
+    """How many lines of different lengths it could mean."""
 
 
 def scale_lines(drawing: Drawing) -> list[ScaleLine]:
-    """Named lines before labelled ones, and long before short."""
-    named = sorted(_named(drawing), key=lambda line: -span(drawing.shapes[line.shapes[0]]))
-    return [*named, *_labelled(drawing)]
-
-
-@lru_cache(maxsize=1024)
-def stated_metres(wording: str) -> float | None:
-    match = _STATED.fullmatch(wording.strip())
-    if match is None:
-        return None
-    number, unit = filter(None, match.groups())
-    return float(number.replace(",", ".")) * (metres_per(unit) or 0) or None
-
-
-def span(shape: Shape) -> float:
-    """The length that a scale line stands for, without any ticks at its ends."""
-    ends = (shape.points[0], shape.points[-1])
-    return max(math.dist(a, b) for a, b in (ends, *pairwise(shape.points)))
+    """Named lines, the long before the short, and then labelled ones."""
+    return [*_named(drawing), *_labelled(drawing)]
 
 
 def _named(drawing: Drawing) -> Iterator[ScaleLine]:
     sharing = defaultdict(list)
     for index, shape in enumerate(drawing.shapes):
-        for wording in (shape.name, shape.chosen_id, shape.block, *shape.groups[-1:]):
-            if wording and stated_metres(wording) and span(shape):
-                sharing[wording].append(index)
-                break
+        wordings = filter(None, (shape.name, shape.chosen_id, shape.block, *shape.groups[-1:]))
+        if (stated := list(filter(stated_length, wordings))) and len(set(shape.points)) > 1:
+            sharing[max(stated, key=lambda w: bool(metres_in(stated_length(w))))].append(index)
+    found = []
     for wording, indices in sharing.items():
-        indices.sort(key=lambda index: -span(drawing.shapes[index]))
-        metres = stated_metres(wording) or 0
-        yield ScaleLine(wording, metres / span(drawing.shapes[indices[0]]), tuple(indices))
+        if metres_in(length := stated_length(wording)):
+            found.append((wording, length, named_bars(drawing, indices), tuple(indices)))
+        else:
+            yield _unreadable(wording, length)
+    for wording, length, bars, shapes in sorted(found, key=lambda line: -line[2][0].length):
+        yield _measured(wording, length, [(bar, shapes) for bar in bars], ())
 
 
 def _labelled(drawing: Drawing) -> Iterator[ScaleLine]:
-    labels = [
-        (i, metres) for i, text in enumerate(drawing.texts) if (metres := _label_metres(text))
-    ]
-    if not labels:
-        return
-    straight = [i for i, s in enumerate(drawing.shapes) if len(s.points) > 1 and not s.curved]
-    lines = lines_of([drawing.shapes[index].points for index in straight])
-    tree = shapely.STRtree(lines)
-    for number, metres in labels:
-        text = drawing.texts[number]
-        spot = shapely.Point(text.centre)
-        # The label is centred on its line, or else stands just before or after it.
-        for reach in (LABEL_REACH, LABEL_REACH + len(text.text) / 2):
-            near = tree.query(spot, "dwithin", reach * text.height)
-            fits = [k for k in near if _can_be_scale(drawing.shapes[straight[k]], text)]
-            if fits:
-                beside = [k for k in fits if drawing.shapes[straight[k]].groups == text.groups]
-                index = straight[min(beside or fits, key=lambda k: spot.distance(lines[k]))]
-                length = span(drawing.shapes[index])
-                yield ScaleLine(text.text, metres / length, (index,), (number,))
-                break
+    surroundings = None
+    for number, text in enumerate(drawing.texts):
+        if not (length := _label_length(text)):
+            continue
+        if metres_in(length):
+            surroundings = surroundings or Surroundings(drawing)
+            bars = [(bar, bar.shapes) for bar in surroundings.bars_of(text)]
+            yield _measured(text.text, length, bars, (number,))
+        else:
+            yield _unreadable(text.text, length)
 
 
-def _label_metres(text: Text) -> float | None:
+def _label_length(text: Text) -> str:
     """A bare `10 m` counts only on a layer named for the scale: elsewhere it may be anything."""
-    if _BARE.fullmatch(text.text) and any(map(_SCALE_LAYER.fullmatch, text.groups)):
-        return stated_metres(f"scale {text.text}")
-    return stated_metres(text.text)
+    if any(map(is_scale_word, text.groups)) and metres_in(
+        bare := stated_length(f"scale {text.text}")
+    ):
+        return bare
+    return stated_length(text.text)
 
 
-def _can_be_scale(shape: Shape, label: Text) -> bool:
-    """Is it a line or a thin bar, and longer than a tick?"""
-    length = span(shape)
-    if shape.closed:
-        is_bar = shapely.MultiPoint(shape.points).convex_hull.area < length * label.height * 1.5
-        return is_bar and length > 4 * label.height
-    return length > 1.5 * label.height
+def _unreadable(wording: str, length: str) -> ScaleLine:
+    if is_ratio(length):
+        trouble = f"'{wording}' is a scale on paper, which does not give the drawing's unit."
+        return ScaleLine(wording, (), trouble=trouble, is_meant=False)
+    trouble = f"The scale label '{wording}' cannot be read: write a length such as 'scale 10 m'."
+    return ScaleLine(wording, (), trouble=trouble, is_meant=not length.isdigit())
+
+
+def _measured(
+    wording: str, length: str, bars: list[tuple[Bar, tuple[int, ...]]], texts: tuple[int, ...]
+) -> ScaleLine:
+    spans: dict[float, tuple[int, ...]] = {}
+    for bar, shapes in bars:
+        same = (span for span in spans if math.isclose(span, bar.length, rel_tol=AGREEMENT))
+        spans.setdefault(next(same, bar.length), shapes)
+    lengths = metres_in(length)
+    readings = tuple(Reading(m / span, shapes) for span, shapes in spans.items() for m in lengths)
+    trouble = ""
+    if not spans:
+        trouble = f"The scale label '{wording}' has no straight line beside it."
+    elif len(spans) > 1:
+        sizes = " or ".join(f"{span:.6g}" for span in sorted(spans)[:4])
+        trouble = f"The scale label '{wording}' could mean several lines, {sizes} units long."
+    elif len(lengths) > 1:
+        trouble = (
+            f"The scale label '{wording}' could mean {lengths[0]:,.9g} m or {lengths[1]:,.9g} m, "
+            "as its separator may mark decimals or thousands."
+        )
+    return ScaleLine(wording, readings, texts, trouble, bars=len(spans))

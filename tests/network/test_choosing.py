@@ -202,3 +202,63 @@ def test_skipped_entities_are_reported_by_type_and_layer(pair):
 def test_bad_settings(settings, message):
     with pytest.raises(InputError, match=message):
         ImportSettings(**settings)
+
+
+def with_sockets(sketch, layer, x, size=0.4):
+    for y in (2.8, 7):
+        sketch.box("", x, y, size, size, layer=layer)
+    return two_rooms(sketch).line((x, 2.8), (x, 7), layer=layer)
+
+
+@pytest.mark.parametrize(
+    ("layer", "size"), [("Data network", 1.2), ("K7-NETWORK", 0.3), ("network", 0.3)]
+)
+def test_a_network_of_cables_gives_way_to_the_building(sketch, layer, size):
+    layout = with_sockets(sketch, layer, 4.2, size).read()
+    assert links(layout) == ["Entrance-Hall", "Hall-Office"]
+    assert faults(layout) == ["network-passed-over"]
+    assert sketch.read(network_layers=(layer,)).source.mode == "drawn"
+    assert sketch.read(mode="drawn").source.mode == "drawn"
+
+
+def test_nameless_waypoints_that_use_the_doors_are_the_network(sketch):
+    assert links(with_sockets(sketch, "network", 2.45).read()) == ["Node 1-Node 2"]
+
+
+def test_mode_derived_without_walls_says_that_walls_are_missing(sketch):
+    sketch.box("A", 0, 0).box("B", 10, 0).line((0, 0), (10, 0))
+    with pytest.raises(InputError, match=r"has no walls that enclose a room.*leave out the mode"):
+        sketch.read(mode="derived")
+
+
+def test_a_room_and_lines_on_the_wrong_layer_are_reported(pair):
+    pair.line((0, 0), (10, 0)).box("Lab", 0, 9, layer="0").line((0, 1), (0, 9), layer="0")
+    layout = pair.line((0, 1), (10, 1), layer="0").read()
+    (fault,) = found(layout, "off-layer")
+    assert names(layout) == ["A", "B"]
+    assert all(words in fault.message for words in ("2 lines", "'A' and 'B'", "'Lab'"))
+
+
+def test_furniture_and_notes_across_nodes_are_not_reported(pair):
+    pair.line((0, 0), (10, 0)).loose_box("", 5, 1, 9, 0.6, layer="0")
+    pair.line((-1, -1), (1, -1), layer="0").line((0, -1.5), (10, -1.5), layer="A-DIMS")
+    assert not found(pair.read(), "off-layer")
+
+
+LONG = "Outpatient pharmacy and dispensary"  # about 7 m long, in letters of 0.3 m
+
+
+@pytest.mark.parametrize(("x", "neighbour"), [(2.4, 10), (2.4, 4.2), (-2.4, 10)])
+def test_a_label_that_overflows_its_box_names_it(sketch, x, neighbour):
+    sketch.box("", 0, 0).text(LONG, x, 1).box("B", neighbour, 0)
+    assert names(sketch.line((0, 0), (neighbour, 0)).read()) == [LONG, "B"]
+
+
+def test_a_long_label_centred_in_its_box_stays_there(sketch):
+    sketch.box("", 0, 0).box(LONG, 4.2, 0).line((0, 0), (4.2, 0))
+    assert names(sketch.read()) == ["Node 1", LONG]
+
+
+def test_a_label_that_overflows_a_derived_room_names_it(sketch):
+    two_rooms(sketch).items.pop()  # the name of the upper room
+    assert LONG in names(sketch.text(LONG, 6, 6, layer="A-TEXT").read())
