@@ -16,7 +16,7 @@ from . import colours
 from .colours import Rgb
 from .sheet import MODE
 
-Shown = Literal[State, "down", "unserved"]
+Shown = Literal[State, "unserved"]
 """The states that a figure can be drawn in."""
 
 PHASES = 4

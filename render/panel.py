@@ -105,7 +105,7 @@ def readings(
     """Totals, then units at work, then queues, the longest first."""
     kinds = ("inside", "finished", "busy", "queue")
     by_label = {f"{name} busy": colour for name, colour in groups.items()}
-    capacities = {gauge.of: gauge for gauge in gauges if gauge.kind not in kinds}
+    capacities = {gauge.of: gauge for gauge in gauges if gauge.kind == "capacity"}
     lines = []
     for gauge in (gauge for gauge in gauges if gauge.kind in kinds):
         first, last = (bisect_right(gauge.times, time) for time in window)

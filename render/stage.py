@@ -13,7 +13,7 @@ from netcore.results.sampler import Sampler, whole_rooms
 from netcore.results.trace import Actor, Look, State, Trace
 
 from . import colours
-from .figures import Shown, Sprite, mask_of
+from .figures import Sprite, mask_of
 from .panel import Key, state_key
 from .plan import Region, blank_axes, draw_plan, picture_of, plan_bounds
 from .scene import Group
@@ -26,7 +26,6 @@ FIGURE_SHARE = 0.2
 """Of the side of a typical node. In a plan of large nodes, figures grow to this."""
 FIGURE_LIMITS = (1.0, 1.9)
 """The least and greatest height of a figure, in heights of ordinary text."""
-_RARER_STATES: tuple[Shown, ...] = ("waiting", "down")
 
 
 class PlanScene:
@@ -65,7 +64,7 @@ def _legend(groups: Sequence[Group], actors: Sequence[Actor], tinted: set[str]) 
     )
     if unit := next(units, None):
         states += [state_key("busy", unit.look), state_key("idle", unit.look)]
-    for state in _RARER_STATES:
+    for state in ("waiting", "down"):
         if actor := next((a for a in actors if any(s == state for _, s in a.states)), None):
             states.append(state_key(state, actor.look))
     return [keys, states]
@@ -128,7 +127,7 @@ class PlanStage:
         # Fixed things first, and then from the back to the front.
         poses.sort(key=lambda pose: (actors[pose.actor].kind != "static", -pose.y))
         for index, x, y, state in poses:
-            if index not in self._tints or state not in ("idle", "busy"):
+            if index not in self._tints or state == "down":
                 sprite = self._sprite(actors[index].group, actors[index].look, state)
                 sprite.stamp(self._image, *self._view.pixel(x, y))
         return self._image

@@ -22,7 +22,6 @@ from netcore.results.trace import Actor, State, Trace
 SPACING = 0.8
 """Metres between people who stand side by side."""
 _TRACKS_KEPT = 20_000
-_OFF_SHIFT: str = "off"
 
 
 class Pose(NamedTuple):
@@ -78,7 +77,7 @@ class Sampler:
                     point = self._position(index, time - lag) or point
                 actor = self.actors[index]
                 usual: State = "busy" if actor.kind == "entity" else "idle"
-                if (state := value_at(actor.states, time, usual)) != _OFF_SHIFT:
+                if (state := value_at(actor.states, time, usual)) != "off":
                     poses.append(Pose(index, *point, state))
         return poses
 

@@ -153,13 +153,14 @@ class Crowd:
         if time >= halt.start + self._travel or not depth:
             return [goal]
         stops = [*halt.via, halt.place]
+        arrows = [point for pair in pairwise(stops) for point in self._way_between(*pair)]
         if before := halt.before:
             row = self._rows.get((before.place, before.manner == "waiting"))
             places = row.places(halt.start, SHUFFLE * self._travel) if row else {}
             way = self._rest_of_way(before, halt.start, places.get(before, math.inf), depth - 1)
         else:
-            way = [self._tiles[stops[0]].centre]
-        way += [point for pair in pairwise(stops) for point in self._way_between(*pair)]
+            way = arrows[:1] or [goal]
+        way += arrows
         if halt.manner == "lost":
             way.append((goal[0], self._tiles[halt.place].centre[1]))
         way.append(goal)
