@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from small_queues import desk, mm1
+from small_queues import desk, mm1, workshop
 
 import floorflow as ff
-from netcore.wiring.assembly import Assembly
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-needs_survey = pytest.mark.skipif(not hasattr(Assembly, "survey"), reason="the engine keeps none")
 
 
 def rows_of(file):
@@ -31,8 +29,10 @@ def area(series):
         mm1(0.9, count=500, replications=3),
         mm1(0.9, duration=3000, batches=5),
         ff.load_model(EXAMPLES / "busy-ward.yaml"),
+        workshop(replications=2),
+        workshop(duration=3000, warmup=100),
     ],
-    ids=["beyond exact percentiles", "to a count", "batches", "until empty"],
+    ids=["beyond exact percentiles", "to a count", "batches", "until empty", "shifts", "cut short"],
 )
 def test_watching_changes_no_digit(model, tmp_path):
     watched = model.run(details=True, events=tmp_path / "log.csv", progress=lambda *_: None)
@@ -98,7 +98,6 @@ def test_a_fixed_time_falls_in_one_bin():
 
 
 @pytest.mark.parametrize("method", [{"replications": 3}, {"batches": 4}])
-@needs_survey
 def test_the_surveys_flows_match_the_counts(method):
     results = mm1(0.5, duration=900, warmup=100, **method).run(details=True)
     flows = {link[:2]: flow for link, flow in results.details.survey.flows.items()}
@@ -106,7 +105,6 @@ def test_the_surveys_flows_match_the_counts(method):
     assert flows == approx(counts)
 
 
-@needs_survey
 def test_tables_of_the_plan_are_written_beside_the_report(tmp_path):
     model = ff.load_model(EXAMPLES / "escort.yaml")
     ff.write_results(model.run(2, details=True), tmp_path, model)
@@ -118,7 +116,6 @@ def test_tables_of_the_plan_are_written_beside_the_report(tmp_path):
     assert "system.inside" in {row["series"] for row in rows_of(tmp_path / "series.csv")}
 
 
-@needs_survey
 def test_the_event_log_tells_each_entitys_story(tmp_path):
     desk([1, 2], 5).run(2, events=tmp_path / "log.csv")
     rows = rows_of(tmp_path / "log.csv")

@@ -3,7 +3,7 @@ import statistics
 
 import pytest
 from pytest import approx
-from small_queues import desk, mm1
+from small_queues import desk, mm1, workshop
 
 import floorflow as ff
 
@@ -28,6 +28,25 @@ def test_batches_give_the_figures_of_the_whole_run():
     assert (batched.runs, batched.sample, batched.warnings) == (1, "batch", ())
     for metric in ("desk.wait_max", "desk.queue_max", "system.inside", "desk.waiting_at_end"):
         assert (batched[metric].n, batched[metric].half_width) == (1, None)
+
+
+def test_every_kind_of_metric_adds_up_over_batches():
+    model = workshop(duration=4 * 1440)
+    whole, batched = model.run(), model.run(batches=4)
+    assert set(batched) == set(whole)
+    for metric in whole:
+        if "_p95." not in metric:
+            # A service's time is weighted by the starts, which are not quite the finishes.
+            close = approx(
+                whole[metric].mean, rel=1e-3 if "service" in metric else 1e-9, nan_ok=True
+            )
+            assert batched[metric].mean == close, metric
+
+
+def test_a_precision_may_be_asked_of_a_figure_by_attribute():
+    metric = "out.time_in_system_mean.grade=2"
+    stay = workshop(duration=600).run(precision={metric: "10%"})[metric]
+    assert stay.half_width <= 0.1 * stay.mean
 
 
 def test_a_counts_interval_is_that_of_the_total():
