@@ -2,7 +2,7 @@
 
 from importlib import resources
 
-NAMES = ("clinic",)
+NAMES = ("clinic", "emergency", "medical-unit")
 
 
 def files_of(name: str) -> dict[str, bytes]:

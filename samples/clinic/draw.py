@@ -8,15 +8,16 @@ from pathlib import Path
 
 from netcore.files import write_text
 
-from .as_dxf import dxf_text
-from .as_svg import svg_text
-from .sheet import EXTENTS, layers
+from ..drawing.as_dxf import dxf_text
+from ..drawing.as_svg import svg_text
+from ..drawing.sheet import extents, layers
+from .building import CLINIC
 
 
 def draw(folder: Path) -> None:
-    sheet = layers()
-    write_text(folder / "clinic.dxf", dxf_text(sheet, EXTENTS))
-    write_text(folder / "clinic.svg", svg_text(sheet, EXTENTS))
+    sheet = layers(CLINIC)
+    write_text(folder / "clinic.dxf", dxf_text(sheet, extents(CLINIC)))
+    write_text(folder / "clinic.svg", svg_text(sheet, extents(CLINIC)))
 
 
 if __name__ == "__main__":

@@ -1,35 +1,26 @@
-"""The building laid out as a drawing sheet, layer by layer."""
+"""A building laid out as a drawing sheet, layer by layer."""
 
 from itertools import pairwise
 
 import shapely
 
 from . import blocks
-from .building import (
-    DEPTH,
-    EXAMS,
-    FURNITURE,
-    INNER_OPENINGS,
-    LENGTH,
-    OUTER_OPENINGS,
-    PARTITION,
-    ROOMS,
-    Opening,
-    Room,
-)
 from .marks import INK, Dimension, Insert, Label, Layer, Line, Mark, Solid, rectangle
-
-EXTENTS = (-2_800, -3_700, LENGTH + 1_000, DEPTH + 2_800)
-"""West, south, east and north."""
+from .rooms import PARTITION, Building, Opening, Room
 
 PATH_REACH = 600
 """Millimetres that a path runs into each node, so that people keep clear of the walls."""
 
 
-def layers() -> list[Layer]:
+def extents(building: Building) -> tuple[float, float, float, float]:
+    """West, south, east and north."""
+    return -2_800, -3_700, building.length + 1_000, building.depth + 2_800
+
+
+def layers(building: Building) -> list[Layer]:
     """In painting order."""
-    openings = INNER_OPENINGS + OUTER_OPENINGS
-    walls = _walls(openings)
+    openings = [*building.inner_openings, *building.outer_openings]
+    walls = _walls(building, openings)
     outlines = tuple(Line(ring, closed=True) for wall in walls for ring in wall.rings)
     doors = tuple(_door(gap) for gap in openings if gap.kind not in ("bare", "window"))
     windows = tuple(_window(gap) for gap in openings if gap.kind == "window")
@@ -38,21 +29,22 @@ def layers() -> list[Layer]:
         Layer("A-WALL", INK, 0.35, outlines),
         Layer("A-GLAZ", "#4a86b8", 0.18, windows),
         Layer("A-DOOR", "#7a5c3a", 0.18, doors),
-        Layer("A-FURN", "#8c929b", 0.13, tuple(FURNITURE)),
-        Layer("A-AREA-IDEN", INK, 0.18, tuple(map(_room_label, ROOMS))),
-        Layer("A-ANNO-DIMS", INK, 0.13, _dimensions()),
+        Layer("A-FURN", "#8c929b", 0.13, tuple(building.furniture)),
+        Layer("A-AREA-IDEN", INK, 0.18, tuple(map(_room_label, building.rooms))),
+        Layer("A-ANNO-DIMS", INK, 0.13, _dimensions(building)),
         Layer("A-ANNO-SYMB", INK, 0.18, _north_arrow() + _scale_bar()),
-        Layer("A-ANNO-TTLB", INK, 0.25, _title_block()),
-        Layer("NETWORK-NODES", "#1a9e8f", 0.18, tuple(map(_node, ROOMS))),
-        Layer("NETWORK-PATHS", "#e0632b", 0.5, tuple(map(_path, INNER_OPENINGS))),
+        Layer("A-ANNO-TTLB", INK, 0.25, _title_block(building)),
+        Layer("NETWORK-NODES", "#1a9e8f", 0.18, tuple(map(_node, building.rooms))),
+        Layer("NETWORK-PATHS", "#e0632b", 0.5, tuple(map(_path, building.inner_openings))),
     ]
 
 
-def _walls(openings: list[Opening]) -> tuple[Solid, ...]:
+def _walls(building: Building, openings: list[Opening]) -> tuple[Solid, ...]:
     """Whatever of the footprint is neither a room nor an opening."""
-    floors = [shapely.Polygon(_node(room).points) for room in ROOMS]
+    floors = [shapely.Polygon(_node(room).points) for room in building.rooms]
     gaps = [_gap(opening) for opening in openings if opening.wall]
-    masonry = shapely.box(0, 0, LENGTH, DEPTH).difference(shapely.union_all(floors + gaps))
+    footprint = shapely.box(0, 0, building.length, building.depth)
+    masonry = footprint.difference(shapely.union_all(floors + gaps))
     return tuple(
         Solid(tuple(tuple((x, y) for x, y in ring.coords[:-1]) for ring in shapely.get_rings(part)))
         for part in shapely.get_parts(masonry.simplify(0).normalize())
@@ -88,12 +80,13 @@ def _room_label(room: Room) -> Label:
     return Label(lines, centre, height=220, rotation=90 if depth > 2 * width else 0)
 
 
-def _dimensions() -> tuple[Mark, ...]:
-    bays = [0, *(room.west - PARTITION / 2 for room in EXAMS), LENGTH]
+def _dimensions(building: Building) -> tuple[Mark, ...]:
+    length, depth = building.length, building.depth
+    bays = [0, *(room.west - PARTITION / 2 for room in building.bays), length]
     return (
-        *(Dimension((west, DEPTH), (east, DEPTH), 1_000) for west, east in pairwise(bays)),
-        Dimension((0, DEPTH), (LENGTH, DEPTH), 1_800),
-        Dimension((0, 0), (0, DEPTH), 1_500),
+        *(Dimension((west, depth), (east, depth), 1_000) for west, east in pairwise(bays)),
+        Dimension((0, depth), (length, depth), 1_800),
+        Dimension((0, 0), (0, depth), 1_500),
     )
 
 
@@ -111,12 +104,13 @@ def _scale_bar() -> tuple[Mark, ...]:
     )
 
 
-def _title_block() -> tuple[Mark, ...]:
-    west, divide, south, north = 23_500, 32_000, -3_000, -1_200
+def _title_block(building: Building) -> tuple[Mark, ...]:
+    east = building.length
+    west, divide, south, north = east - 12_500, east - 4_000, -3_000, -1_200
     return (
-        rectangle(west, south, LENGTH, north),
+        rectangle(west, south, east, north),
         Line(((divide, south), (divide, north))),
-        Label(("OUTPATIENT CLINIC",), ((west + divide) / 2, -1_800), 380),
+        Label((building.title,), ((west + divide) / 2, -1_800), 380),
         Label(("Ground floor plan, dimensions in mm",), ((west + divide) / 2, -2_520), 220),
-        Label(("Sheet A-101", "1:100 at A2"), ((divide + LENGTH) / 2, -2_100), 240),
+        Label(("Sheet A-101", "1:100 at A2"), ((divide + east) / 2, -2_100), 240),
     )

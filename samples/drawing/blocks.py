@@ -1,4 +1,4 @@
-"""The clinic's symbols. Each has its origin at the middle of its back, and faces up."""
+"""The symbols on a plan. Each has its origin at the middle of its back, and faces up."""
 
 from .marks import Arc, Block, Circle, Line, rectangle
 
@@ -79,6 +79,27 @@ TABLE = Block(
     (rectangle(-800, 0, 800, 700), *_seat(-400, 1250, -1), *_seat(400, 1250, -1)),
 )
 LOW_TABLE = Block("LOW-TABLE", (Circle((0, 320), 300),))
+BED = Block(
+    "BED",
+    (
+        rectangle(-480, 100, 480, 2250),
+        rectangle(-320, 200, 320, 560),
+        Line(((-480, 800), (480, 800))),
+        rectangle(620, 0, 1020, 400),
+    ),
+)
+XRAY = Block(
+    "X-RAY-TABLE",
+    (rectangle(-300, 0, 300, 600), rectangle(-1100, 600, 1100, 1400), Circle((0, 1000), 280)),
+)
+LIFT = Block(
+    "BED-LIFT",
+    (
+        rectangle(-900, 0, 900, 2700),
+        Line(((-900, 0), (900, 2700))),
+        Line(((900, 0), (-900, 2700))),
+    ),
+)
 NORTH = Block(
     "NORTH-ARROW",
     (Circle((0, 0), 600), Line(((0, 600), (-300, -520), (0, -250), (300, -520)), True)),

@@ -1,0 +1,1 @@
+"""An emergency department: its drawing, the script that draws it, and a model."""
