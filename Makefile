@@ -6,7 +6,7 @@ WITH_COMPILED := PYTHONPATH=$(abspath $(COMPILED))
 SOURCES := $(shell find floorflow importers netcore render samples -type f -not -name '*.pyc')
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: demo test test-compiled lint benchmark docs clean
+.PHONY: demo test test-compiled known-answers scaling lint benchmark docs clean
 
 demo: .venv/installed
 	$(BIN)/floorflow demo clinic -o out/clinic
@@ -21,6 +21,12 @@ test-compiled: $(COMPILED)
 		$(BIN)/floorflow run $$model --json > .venv/plain.json && \
 		$(WITH_COMPILED) $(BIN)/floorflow run $$model --json | cmp - .venv/plain.json || exit 1; \
 	done
+
+known-answers: $(COMPILED)
+	$(WITH_COMPILED) $(PYTEST) -m "full or not full" -rP tests/known_answers tests/simulation/test_known_answers.py
+
+scaling: $(COMPILED)
+	$(WITH_COMPILED) $(BIN)/python benchmarks/scaling.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .
