@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 import floorflow as ff
-from netcore.model.blocks import AnyBlock, Block, Waiting
+from netcore.model.blocks import KINDS, Block, Waiting
 
 HEAD = """\
 # Reference
@@ -21,12 +21,11 @@ MORE_PARTS = (ff.Access, ff.Table, ff.ChangeoverServer)
 
 
 def reference() -> str:
-    blocks = get_args(get_args(AnyBlock)[0])
     sections = [_section("The model", "The keys at the top of a file.", _fields(ff.Model))]
     sections += [_section(p.__name__, _about(p), _fields(p)) for p in (*PARTS, *MORE_PARTS)]
     sections.append(_section("All blocks", _about(Block), _fields(Block)))
     sections.append(_section("Blocks with a queue", _about(Waiting), _without(Waiting, Block)))
-    for block in blocks:
+    for block in KINDS.values():
         waits = issubclass(block, Waiting)
         about = _about(block) + " It has [a queue](#blocks-with-a-queue)." * waits
         sections.append(

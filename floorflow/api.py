@@ -43,6 +43,7 @@ from netcore.model.blocks import (
 from netcore.model.pools import Access, Breakdown, NetworkResourcePool, ResourcePool, Shift
 from netcore.model.problems import ModelError
 from netcore.model.settings import RunSettings
+from netcore.results.details import Details
 from netcore.results.estimates import Estimate, Results
 from netcore.results.trace import Trace
 from netcore.wiring.views import EntityView as Entity
@@ -58,6 +59,7 @@ __all__ = [
     "ChangeoverStation",
     "Combine",
     "Delay",
+    "Details",
     "Entity",
     "Estimate",
     "Finding",

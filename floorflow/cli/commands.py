@@ -39,7 +39,9 @@ def _main(
 
 @app.command()
 def demo(
-    name: Annotated[str, Argument(metavar="[NAME]", help="Which sample.")] = "clinic",
+    name: Annotated[
+        str, Argument(metavar="[NAME]", help="Which sample: clinic, emergency or medical-unit.")
+    ] = "clinic",
     out: Annotated[Path | None, Option("--out", "-o", help="By default NAME-demo.")] = None,
 ) -> None:
     """Copy a sample to a folder, then import, check, run and render it."""
@@ -154,15 +156,28 @@ def render(
     size: Annotated[str, Option(help="In pixels.")] = "1280x720",
     region: Annotated[str | None, Option(help="left,bottom,right,top in metres.")] = None,
     network: Annotated[str | None, Option(help="Which of several. By default the first.")] = None,
+    view: Annotated[
+        options.View | None, Option(help="By default the plan, if the model has one.")
+    ] = None,
     values: Set = None,
     seed: Seed = None,
     scale: Scale = None,
     units: Units = None,
 ) -> None:
-    """Make a video, or a picture, of a model's run on its plan."""
+    """Make a video, or a picture, of a model's run on its plan or its flowchart."""
     from floorflow.cli import jobs
 
-    view = {"size": options.pixels(size), "region": options.rectangle(region), "network": network}
+    sight = {"size": options.pixels(size), "region": options.rectangle(region), "network": network}
     settings = options.plan_settings(scale, units, None, None)
     loaded = jobs.model_to_run(model, settings, options.assignments(values))
-    jobs.render(loaded, out, start=start, end=end, seconds=seconds, fps=fps, seed=seed, **view)
+    jobs.render(
+        loaded,
+        out,
+        start=start,
+        end=end,
+        seconds=seconds,
+        fps=fps,
+        seed=seed,
+        view=view and view.value,
+        **sight,
+    )

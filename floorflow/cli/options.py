@@ -15,6 +15,11 @@ class Mode(StrEnum):
     derived = "derived"
 
 
+class View(StrEnum):
+    plan = "plan"
+    flowchart = "flowchart"
+
+
 _PLAN = "Reading the plan"
 Scale = Annotated[
     float | None,

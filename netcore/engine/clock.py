@@ -45,6 +45,14 @@ class Action:
         self.ticket = UNSET
 
 
+class Decision(Action):
+    """An Action that can be deferred. Those that are form a chain, which is faster than a list."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.next_decision: Decision | None = None
+
+
 class Clock:
     """Shifts and breakdowns are background events: they have their own heap, and keep a run going
     only while someone is inside who may be waiting for them."""
@@ -55,7 +63,7 @@ class Clock:
         self.open_ended = False  # the run ends when nothing is left to do
         self.processes_bring_work = False  # as they do where a Source is fed by inject()
         self.longest_lull = 0.0  # that any schedule can have
-        self.pollers: list[Action] = []  # deferred after every event
+        self.pollers: list[Decision] = []  # deferred after every event
         self._is_anyone_inside = is_anyone_inside
         self._env: Any = simpy.Environment(0.0)
         self._env_is_used = False
@@ -63,7 +71,8 @@ class Clock:
         self._background: list[tuple[Any, ...]] = []
         self._tickets = 0
         self._background_tickets = 0
-        self._decisions: list[Action] = []
+        self._first_decision: Decision | None = None
+        self._last_decision = Decision()
         self._attention = -INFINITY  # from this time on, the loop must take its slow path
         self._polled = False
         self._quiet_events = 0
@@ -92,27 +101,33 @@ class Clock:
         _push(self._background, (time, ticket, action))
         self._attention = min(self._attention, time)
 
-    def poll(self, action: Action) -> None:
+    def poll(self, action: Decision) -> None:
         if action not in self.pollers:
             self.pollers.append(action)
+            self._polled = True  # it has only just decided
             self._attention = -INFINITY
 
-    def defer(self, decision: Action) -> None:
+    def defer(self, decision: Decision) -> None:
         """Fire it once, after all of this instant's completions."""
         if decision.ticket != DEFERRED:
             decision.ticket = DEFERRED
-            self._decisions.append(decision)
+            decision.next_decision = None
+            if self._first_decision is None:
+                self._first_decision = decision
+            else:
+                self._last_decision.next_decision = decision
+            self._last_decision = decision
 
     def advance(self, until: float, events: int) -> bool:  # noqa: C901 (the one hot loop)
         """Handle so many events, up to and including `until`. True if more may be due by then."""
         calendar = self._calendar
-        decisions = self._decisions
         self._attention = -INFINITY
         for _ in range(events):
             if self.stopped:
                 return False
-            if decisions and not self._is_completion_due():
-                decision = decisions.pop(0)
+            decision = self._first_decision
+            if decision is not None and not self._is_completion_due():
+                self._first_decision = decision.next_decision
                 decision.ticket = UNSET
                 decision.fire()
                 continue
@@ -123,6 +138,7 @@ class Clock:
                 if time > until or not calendar:
                     return False
                 self._plan_attention(until)
+                self._polled = False
             event = calendar[0][3]
             if isinstance(event, Action):
                 entry: tuple[Any, ...] = _pop(calendar)
@@ -151,7 +167,7 @@ class Clock:
                 return False
         if inside and self._background and not self._has_fallen_quiet():
             return False
-        return not self._decisions
+        return self._first_decision is None
 
     def _step_simpy(self, time: float) -> bool:
         if self.open_ended and time > self.now and self.is_spent():
@@ -161,9 +177,8 @@ class Clock:
         return True
 
     def _poll(self) -> bool:
-        """Every other call, and only between the completions and what follows them."""
+        """Once after each event, but only when the instant's completions are done."""
         if self._polled or not self.pollers or self._is_completion_due():
-            self._polled = False
             return False
         self._polled = True
         for poller in self.pollers:
@@ -187,6 +202,7 @@ class Clock:
             self._tickets_when_quiet, self._quiet_events = self._tickets, 0
             self._quiet_since = self.now
         self._quiet_events += 1
+        self._polled = False
         for _ in range(len(background)):
             if background[0][0] > time:
                 break

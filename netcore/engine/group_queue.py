@@ -42,8 +42,10 @@ class Visit:
 
     def has_room(self) -> bool:
         gate = self.gate
-        limited = gate is not None and gate.queue_capacity < INFINITY
-        return self.backlog() < (gate.queue_capacity if gate is not None and limited else 0.0)
+        if gate is None:
+            return True
+        limited = 0 < gate.queue_capacity < INFINITY
+        return self.backlog() < (gate.queue_capacity if limited else gate.standing_room())
 
 
 class Tour:
@@ -75,6 +77,11 @@ class GroupQueue(Station):
         if tour is not None and tour.heading_for is not None:
             tour.heading_for.on_the_way -= 1
             tour.heading_for = None
+            if self.held_up:
+                self.clock.defer(self)  # it may pass straight through, and so make room
+
+    def standing_room(self) -> float:
+        return 1.0
 
     def could_start(self, entity: Entity) -> bool:
         tour: Tour | None = entity.noted(self)

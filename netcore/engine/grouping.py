@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from netcore.engine.clock import TIMEOUT, Action, Fault
+from netcore.engine.clock import INFINITY, TIMEOUT, Action, Fault
 from netcore.engine.lines import Line, Waiter
 from netcore.engine.movers import place_like
 from netcore.engine.run import MEMBERS, ON_DEPARTURE, Block, Entity, EntityType, Run
@@ -181,6 +181,9 @@ class Reunion(Station):
     def can_start(self, entity: Entity) -> bool:
         return True
 
+    def standing_room(self) -> float:
+        return INFINITY
+
     def put(self, waiter: Waiter) -> None:
         """It goes in the line only when it is ready."""
         family: Family = waiter.entity.noted(FAMILY)
@@ -217,6 +220,9 @@ class Assemble(Gathering):
 
     def can_start(self, entity: Entity) -> bool:
         return True
+
+    def standing_room(self) -> float:
+        return INFINITY
 
     def put(self, waiter: Waiter) -> None:
         if waiter.entity.type not in self._lines:

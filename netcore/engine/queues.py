@@ -31,6 +31,9 @@ class Queue(Station):
             block = following
         return block is None or block is self or block.can_start(entity)
 
+    def standing_room(self) -> float:
+        return 1.0
+
     def put(self, waiter: Waiter) -> None:
         self._lines[waiter.entity.type.index].add(waiter)
         self.clock.defer(self)

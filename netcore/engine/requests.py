@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from netcore.engine.clock import DEFERRED, INFINITY, Action, Fault
+from netcore.engine.clock import DEFERRED, INFINITY, Decision, Fault
 from netcore.engine.lines import Waiter, call_next, take_foremost
 from netcore.engine.movers import visitor_of
 from netcore.engine.network import Network
@@ -181,7 +181,7 @@ class Seize(Station):
         super().turn_away(waiter)
 
 
-class Requests(Action):
+class Requests(Decision):
     """Fires to go through the queue from the front, granting and reserving afresh."""
 
     def __init__(self, run: Run) -> None:

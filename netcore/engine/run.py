@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from netcore.engine.clock import COMPLETION, UNSET, Action, Clock, Fault
+from netcore.engine.clock import COMPLETION, UNSET, Action, Clock, Decision, Fault
 from netcore.engine.tallies import Level, Measures, Sums, Tally
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Entity(Action):
         return None if self.notes is None else self.notes.pop(key, None)
 
 
-class Part(Action):
+class Part(Decision):
     """Whatever has a name and metrics: a block or a pool."""
 
     def __init__(self, run: Run, name: str) -> None:

@@ -121,6 +121,8 @@ class Exit(Block):
             self.run.remove(entity)
             for member in members:
                 self.resume_soon(member)
+                if self.run.watcher is not None:
+                    self.run.watcher.happened(member, "enter")
         return None
 
     def resume(self, entity: Entity) -> Block | None:

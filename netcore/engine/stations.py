@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from netcore.engine.clock import INFINITY, TIMEOUT, UNSET, Action
+from netcore.engine.clock import INFINITY, TIMEOUT, UNSET, Decision
 from netcore.engine.lines import Line, Waiter
 from netcore.engine.run import Block, Entity, Run
 from netcore.engine.tallies import Level, Measures, Sums, Tally, share
@@ -41,7 +41,7 @@ class Station(Block):
         self.newest_first = False
         self.unserved: Block | None = None
         self.on_start: Callable[[Entity], object] | None = None
-        self.upstream: list[Action] = []  # queues that decide anew when there is room here
+        self.upstream: list[Decision] = []  # queues that decide anew when there is room here
         self.is_watched = False  # by those, or by blocked entities
         self.line = Line()
         self.queue = Level(run.clock)
@@ -73,6 +73,10 @@ class Station(Block):
 
     def free_starts(self) -> float:
         """How many more it could start now, if nobody were waiting."""
+        return 0.0
+
+    def standing_room(self) -> float:
+        """How many a group queue may send to wait here, where `queue_capacity` gives no number."""
         return 0.0
 
     def places_taken(self) -> float:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from netcore.model.spec import (
@@ -15,6 +15,7 @@ from netcore.model.spec import (
     Spec,
     at_key,
     at_most_one,
+    validated_as,
 )
 from netcore.results.trace import Look
 
@@ -120,15 +121,12 @@ class NetworkResourcePool(Pool):
         return self
 
 
-def _kind_of_pool(given: object) -> str:
+def _kind_of_pool(given: object) -> type[Pool]:
     placed = isinstance(given, dict) and ("kind" in given or "home" in given)
-    return "placed" if placed or isinstance(given, NetworkResourcePool) else "ordinary"
+    return NetworkResourcePool if placed or isinstance(given, NetworkResourcePool) else ResourcePool
 
 
-AnyPool = Annotated[
-    Annotated[ResourcePool, Tag("ordinary")] | Annotated[NetworkResourcePool, Tag("placed")],
-    Discriminator(_kind_of_pool),
-]
+AnyPool = Annotated[ResourcePool | NetworkResourcePool, validated_as(_kind_of_pool)]
 
 
 class Access(Spec):

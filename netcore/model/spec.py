@@ -10,12 +10,13 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    GetPydanticSchema,
     PlainValidator,
     ValidationError,
     model_validator,
 )
 from pydantic.json_schema import SkipJsonSchema
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, core_schema
 
 from netcore.model.problems import Key, Locator, ModelError, Problem
 from netcore.names import suggestion
@@ -159,6 +160,15 @@ class Spec(BaseModel, metaclass=_PlainErrors):
         return given
 
 
+def validated_as(choose: Callable[[Any], type[Spec]]) -> GetPydanticSchema:
+    """For a union: only the classes in use get their validators built, which is slow."""
+
+    def validate(given: Any) -> Spec:
+        return choose(given).model_validate(given)
+
+    return GetPydanticSchema(lambda *_: core_schema.no_info_plain_validator_function(validate))
+
+
 def at_most_one(spec: Spec, *keys: str) -> None:
     given = [key for key in keys if getattr(spec, key) not in (None, (), {})]
     if len(given) > 1:
@@ -189,11 +199,6 @@ def problems_of(error: ValidationError, given: object) -> Iterator[Problem]:
                 yield Problem(key, str(context["error"]))
             case "missing":
                 yield Problem(key, f"The key '{detail['loc'][-1]}' is missing; add it.")
-            case "union_tag_not_found":
-                yield Problem(key, "A block needs a type, as in {type: Delay, time: 5}.")
-            case "union_tag_invalid":
-                known = suggestion(context["tag"], re.findall(r"\w+", context["expected_tags"]), 30)
-                yield Problem((*key, "type"), f"There is no block '{context['tag']}'. {known}")
             case "model_type" | "model_attributes_type" | "dict_type":
                 yield Problem(key, "Keys with values are needed here, as in {key: value}.")
             case "tuple_type":

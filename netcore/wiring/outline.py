@@ -54,5 +54,7 @@ def _note(spec: blocks.Block) -> str:
         return "" if callable(spec.to) else f"to {' or '.join(place) if place else home}"
     if isinstance(spec, blocks.NetworkEnter) and isinstance(spec.node, tuple):
         return " or ".join(spec.node)
+    if isinstance(spec, blocks.Service) and isinstance(spec.servers, int) and spec.servers > 1:
+        return f"{spec.servers} servers"
     pools = [" or ".join(entry) for entry in getattr(spec, "resources", ())]
     return ", ".join([*pools, *getattr(spec, "amounts", ())])

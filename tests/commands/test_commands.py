@@ -136,6 +136,16 @@ def test_an_imported_layout_runs_the_same_model(cli, suffix):
     assert ff.load_model("escort.yaml").run()["nurse.distance"].mean == pytest.approx(210)
 
 
+@pytest.mark.parametrize(
+    "model", ["mmc.yaml --set run.duration=1100", "escort.yaml --view flowchart"]
+)
+def test_render_draws_the_flowchart(cli, model):
+    assert cli(f"render {model} -o chart.png --size 640x360")[0] == 0
+    assert cli("render escort.yaml -o plan.png --size 640x360")[0] == 0
+    assert Image.open("chart.png").size == (640, 360)
+    assert Image.open("chart.png").tobytes() != Image.open("plan.png").tobytes()
+
+
 def test_import_writes_a_picture(cli):
     assert cli("import clinic.dxf -o plan.png")[0] == 0
     assert Image.open("plan.png").size == (1600, 1000)

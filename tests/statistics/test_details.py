@@ -31,8 +31,17 @@ def area(series):
         ff.load_model(EXAMPLES / "busy-ward.yaml"),
         workshop(replications=2),
         workshop(duration=3000, warmup=100),
+        workshop(until="uniform(0, 1) < 0.3", duration=3000),
     ],
-    ids=["beyond exact percentiles", "to a count", "batches", "until empty", "shifts", "cut short"],
+    ids=[
+        "beyond exact percentiles",
+        "to a count",
+        "batches",
+        "until empty",
+        "shifts",
+        "cut short",
+        "a random gate",
+    ],
 )
 def test_watching_changes_no_digit(model, tmp_path):
     watched = model.run(details=True, events=tmp_path / "log.csv", progress=lambda *_: None)

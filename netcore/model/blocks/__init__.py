@@ -1,8 +1,7 @@
 """The blocks of a flow. These declarations give the constructors, the file keys and the docs."""
 
-from typing import Annotated
-
-from pydantic import Field
+from collections.abc import Mapping
+from typing import Annotated, get_args
 
 from netcore.model.blocks.bases import Block, Seizing, Timed, Waiting
 from netcore.model.blocks.network import (
@@ -36,8 +35,11 @@ from netcore.model.blocks.process import (
     Unbatch,
 )
 from netcore.model.blocks.stations import ChangeoverServer, ChangeoverStation, GroupQueue
+from netcore.model.spec import at_key, validated_as
+from netcore.names import suggestion
 
 __all__ = [
+    "KINDS",
     "AnyBlock",
     "Assign",
     "Batch",
@@ -74,7 +76,7 @@ __all__ = [
     "Waiting",
 ]
 
-AnyBlock = Annotated[
+_Union = (
     Source
     | Sink
     | Delay
@@ -101,6 +103,18 @@ AnyBlock = Annotated[
     | NetworkSendTo
     | NetworkAttach
     | NetworkDetach
-    | NetworkRelease,
-    Field(discriminator="type"),
-]
+    | NetworkRelease
+)
+KINDS: dict[str, type[Block]] = {kind.__name__: kind for kind in get_args(_Union)}
+
+
+def _kind_of(given: object) -> type[Block]:
+    name = given.get("type") if isinstance(given, Mapping) else getattr(given, "type", None)
+    if not isinstance(name, str):
+        raise ValueError("A block needs a type, as in {type: Delay, time: 5}.")
+    if name not in KINDS:
+        raise at_key("type", f"There is no block '{name}'. {suggestion(name, KINDS, listed=30)}")
+    return KINDS[name]
+
+
+AnyBlock = Annotated[_Union, validated_as(_kind_of)]
