@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
 from typing import Any, Final
 
 import simpy
@@ -19,6 +19,8 @@ DEFERRED: Final = -1
 INFINITY: Final = math.inf
 QUIET_EVENTS: Final = 10_000
 """So many background events in a row, that set nothing going, will never set anything going."""
+SWEEP_SLACK: Final = 500
+"""Dead entries are swept out when a heap or line has doubled, and grown by this besides."""
 
 # Final, so that compiled code need not look them up at each call.
 _push: Final[Any] = heappush
@@ -78,6 +80,7 @@ class Clock:
         self._quiet_events = 0
         self._quiet_since = 0.0
         self._tickets_when_quiet = 0
+        self._sweep_at = SWEEP_SLACK
 
     def environment(self) -> Any:
         """For users' own SimPy processes. Its time is kept in step only from the first call."""
@@ -120,6 +123,7 @@ class Clock:
 
     def advance(self, until: float, events: int) -> bool:  # noqa: C901 (the one hot loop)
         """Handle so many events, up to and including `until`. True if more may be due by then."""
+        self._sweep()
         calendar = self._calendar
         self._attention = -INFINITY
         for _ in range(events):
@@ -168,6 +172,17 @@ class Clock:
         if inside and self._background and not self._has_fallen_quiet():
             return False
         return self._first_decision is None
+
+    def _sweep(self) -> None:
+        """Cancelled entries that are due far off would pile up, each keeping its entity alive."""
+        calendar, background = self._calendar, self._background
+        if len(calendar) + len(background) > self._sweep_at:
+            for heap in (calendar, background):
+                heap[:] = [
+                    e for e in heap if not isinstance(e[-1], Action) or e[-1].ticket == e[-2]
+                ]
+                heapify(heap)
+            self._sweep_at = 2 * (len(calendar) + len(background)) + SWEEP_SLACK
 
     def _step_simpy(self, time: float) -> bool:
         if self.open_ended and time > self.now and self.is_spent():

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING
 
-from netcore.engine.clock import UNSET, Action
+from netcore.engine.clock import SWEEP_SLACK, UNSET, Action
 from netcore.engine.run import Entity
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Waiter(Action):
 
 
 class Line:
-    """Those who have left it are dropped when they come to the front.
+    """Those who have left it are dropped when they come to the front, or in a sweep.
 
     Whoever belongs at an end goes in a deque, so only overtaking pays for a heap.
     """
@@ -45,6 +45,7 @@ class Line:
     def __init__(self) -> None:
         self._in_order: deque[Waiter] = deque()
         self._overtaking: list[tuple[float, int, Waiter]] = []
+        self._adds_to_sweep = SWEEP_SLACK
 
     def add(self, waiter: Waiter) -> None:
         in_order = self._in_order
@@ -54,6 +55,16 @@ class Line:
             in_order.appendleft(waiter)
         else:
             heappush(self._overtaking, (-waiter.priority, waiter.order, waiter))
+        self._adds_to_sweep -= 1
+        if not self._adds_to_sweep:
+            self._sweep()
+
+    def _sweep(self) -> None:
+        """Those who give up behind someone who stays would never come to the front."""
+        self._in_order = deque([waiter for waiter in self._in_order if waiter.waiting])
+        self._overtaking = [entry for entry in self._overtaking if entry[2].waiting]
+        heapify(self._overtaking)
+        self._adds_to_sweep = len(self._in_order) + len(self._overtaking) + SWEEP_SLACK
 
     def pop(self) -> Waiter | None:
         while True:
