@@ -30,11 +30,12 @@ class Target(NamedTuple):
     time: float
     met: Estimate
     what: str
+    """The time's name, with `{}` for the block's."""
 
 
 def headlines(figures: Figures, seconds_per_unit: float) -> list[Headline]:
     system, time = figures.of("system"), figures.results.time_unit
-    finished = figures.total("count", "sink")
+    finished = _finished(figures)
     rate, period = _throughput(figures, seconds_per_unit)
     cards = [
         _headline("Throughput", rate, f"per {period}", f"{rounded(finished.mean)} finished")
@@ -43,18 +44,22 @@ def headlines(figures: Figures, seconds_per_unit: float) -> list[Headline]:
         _headline("Mean time in system", _stay(figures), time, _longest_stays(figures)),
     ]
     for block, limit, met, what in _targets(figures)[:MOST_TARGETS]:
-        cards.append(_headline(f"Within {number(limit)} {time}", met, "%", f"{what}: {block}"))
+        cards.append(_headline(f"Within {number(limit)} {time}", met, "%", what.format(block)))
     if "unserved_share" in system:
         count = system.mean("unserved")
         note = f"{rounded(count)} in a run" if count else "nobody"
         cards.append(_headline("Left unserved", system["unserved_share"], "%", note))
-    usual = f"{rounded(system.mean('inside_mean'))} on average" if "inside_mean" in system else ""
-    cards.append(_headline("Still inside at the end", system.get("inside", NOTHING), note=usual))
+    usual = f"; mean {rounded(system.mean('inside_mean'))}" if "inside_mean" in system else ""
+    cards.append(
+        _headline("Still inside", system.get("inside", NOTHING), note=f"at the end{usual}")
+    )
     return [card for card in cards if card.value != NO_VALUE]
 
 
 def story(figures: Figures) -> list[str]:
     """Who came and went, how long it took, and whether that was soon enough."""
+    if figures.are_differences:
+        return [figures.results.method]
     return [*_comings_and_goings(figures), *_times(figures), *_losses(figures), *_caution(figures)]
 
 
@@ -62,13 +67,13 @@ def _headline(label: str, estimate: Estimate, unit: str = "", note: str = "") ->
     return Headline(label, *mean_and_margin(estimate, 100 if unit == "%" else 1), unit, note)
 
 
-def _served_sinks(figures: Figures) -> list[str]:
-    return [name for name in figures.ranked("count", "sink") if figures.of(name).mean("count")]
+def _finished(figures: Figures) -> Estimate:
+    return figures.of("system").get("served") or figures.total("count", figures.served_sinks)
 
 
 def _throughput(figures: Figures, seconds_per_unit: float) -> tuple[Estimate, str]:
     """By the hour, unless that makes a very small or a very large number."""
-    rate = figures.total("throughput", "sink")
+    rate = figures.total("throughput", figures.served_sinks)
     per_second = rate.mean / seconds_per_unit
     period = "second" if per_second * _PERIODS["hour"] > _FASTEST else "hour"
     for longer in ("day", "week"):
@@ -79,11 +84,11 @@ def _throughput(figures: Figures, seconds_per_unit: float) -> tuple[Estimate, st
 
 
 def _stay(figures: Figures) -> Estimate:
-    return figures.pooled("time_in_system_mean", "sink")
+    return figures.pooled("time_in_system_mean", figures.served_sinks)
 
 
 def _longest_stays(figures: Figures) -> str:
-    sinks = _served_sinks(figures)
+    sinks = [name for name in figures.served_sinks if figures.of(name).mean("count")]
     if len(sinks) != 1:
         return f"over {len(sinks)} exits"
     p95 = figures.of(sinks[0]).mean("time_in_system_p95")
@@ -91,7 +96,8 @@ def _longest_stays(figures: Figures) -> str:
 
 
 def _targets(figures: Figures) -> list[Target]:
-    kinds = {"sink": "stay", "timer": "time", "queue": "wait", "service": "wait"}
+    stay = "time in system" if len(figures.served_sinks) == 1 else "time until {}"
+    kinds = {"sink": stay, "timer": "{} time", "queue": "wait at {}", "service": "wait at {}"}
     return [
         Target(name, measures.mean("target"), measures["within_target"], what)
         for part, what in kinds.items()
@@ -102,22 +108,20 @@ def _targets(figures: Figures) -> list[Target]:
 
 
 def _comings_and_goings(figures: Figures) -> Iterator[str]:
-    arrived, finished = figures.total("count", "source"), figures.total("count", "sink")
+    arrived, finished = figures.total("count", figures.names("source")), _finished(figures)
     if arrived.n and finished.n:
         run = "an average run" if figures.results.runs > 1 else "the run"
-        yield f"In {run}, {rounded(arrived.mean)} arrive and {rounded(finished.mean)} finish."
+        run += ", after the warm-up" if figures.results.warmup else ""
+        yield f"In {run}, {rounded(arrived.mean)} arrived and {rounded(finished.mean)} finished."
 
 
 def _times(figures: Figures) -> Iterator[str]:
     time = figures.results.time_unit
     if (stay := _stay(figures)).n:
-        yield f"Those who finish spend {number(stay.mean, 3)} {time} in the system on average."
+        yield f"Those who finished spent {number(stay.mean, 3)} {time} in the system on average."
     for block, limit, met, what in _targets(figures)[:MOST_TARGETS]:
-        subject = {"stay": "stays that end at", "time": "times measured at", "wait": "waits at"}
-        yield (
-            f"Of the {subject[what]} {quoted(block)}, {percent(met.mean)} are within the target "
-            f"of {number(limit)} {time}."
-        )
+        subject = what.format(quoted(block))
+        yield f"For {percent(met.mean)}, the {subject} met its target of {number(limit)} {time}."
 
 
 def _losses(figures: Figures) -> Iterator[str]:
@@ -125,16 +129,16 @@ def _losses(figures: Figures) -> Iterator[str]:
     share = figures.of("system").mean("unserved_share")
     if share and blocks:
         where = f"{'most often' if blocks[1:] else 'all'} at {quoted(blocks[0])}"
-        yield f"Of all who leave, {percent(share)} go unserved, {where}."
+        yield f"Of all who left, {percent(share)} went unserved, {where}."
     types = figures.by("system")
     worst = max(types, key=lambda kind: types[kind].mean("unserved_share"), default="")
     if len(types) > 1 and (most := types[worst].mean("unserved_share")) > 1.5 * share:
-        yield f"That falls hardest on {quoted(worst)}, at {percent(most)}."
+        yield f"That fell hardest on {quoted(worst)}, at {percent(most)}."
 
 
 def _caution(figures: Figures) -> Iterator[str]:
     inside = figures.of("system").mean("inside")
-    if inside and not inside <= MANY_INSIDE * figures.total("count", "sink").mean:
+    if inside and not inside <= MANY_INSIDE * _finished(figures).mean:
         yield (
             f"The times leave out the {rounded(inside)} still inside at the end, "
             "so they may understate the truth."

@@ -19,6 +19,8 @@ NOTABLE_LOSS = 0.01
 """A share of the arrivals."""
 NOTABLE_HOLD = 0.05
 """The share of a resource's time that it must stand held or blocked to pass its queue on."""
+SATURATED = 0.99
+"""The queueing formula has no value at a load of 1, which overtime can even pass."""
 MAIN_QUEUE = 0.2
 """The share of the waiting for a resource that a block must hold to be named."""
 CLOSE = 0.9
@@ -68,6 +70,10 @@ class Bottleneck:
     inside: float
     """The mean number in the system."""
     arrived: float
+    traced: bool
+    """False if the results have no flowchart to say what is held, or what a Queue feeds."""
+    may_be_held: frozenset[str]
+    """The pools whose blame might then belong to another."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -84,19 +90,25 @@ def find_bottleneck(figures: Figures) -> Bottleneck | None:
     """None if the model has no resource that could be one."""
     links = Dependencies(figures)
     suspects = {name: _suspect(figures, name) for name in links.resources}
-    if not suspects:
+    if not suspects or figures.are_differences:
         return None
     queues = {b: figures.of(b).mean("queue_mean") for b in figures.names("queue", "service")}
     causes = {b: _causes(figures, [suspects[n] for n in links.waited_for(b)]) for b in queues}
     _find_who_is_kept(figures, links, suspects, causes)
     _lay_blame(figures, suspects, causes)
-    lost = figures.total("lost", "queue", "service").mean
+    lost = figures.total("lost", list(queues)).mean
     case = Bottleneck(
         culprits=(),
         suspects=tuple(sorted(suspects.values(), key=lambda suspect: -suspect.load)),
         queues=queues,
+        traced=figures.results.details is not None,
+        may_be_held=frozenset(
+            pool for pool in links.unknown_holds() if _could_pass_on(figures, pool, suspects)
+        ),
         inside=max(figures.of("system").mean("inside_mean"), sum(queues.values())),
-        arrived=float(np.fmax.reduce([figures.total("count", "source").mean, lost, 0.0])),
+        arrived=float(
+            np.fmax.reduce([figures.total("count", figures.names("source")).mean, lost, 0.0])
+        ),
     )
     return replace(case, culprits=_culprits(figures, case))
 
@@ -107,25 +119,24 @@ def _suspect(figures: Figures, name: str) -> Suspect:
 
 
 def _causes(figures: Figures, wanted: list[Suspect]) -> dict[str, float]:
-    """Share a queue among the resources that it needs, by how often each has nothing free."""
-    chances = {s.name: _all_taken(figures.of(s.name).mean("capacity"), s.taken) for s in wanted}
-    whole = sum(chances.values())
-    return {name: chance / whole if whole else 1 / len(wanted) for name, chance in chances.items()}
+    """Share a queue among the resources that it needs, by the queue that each would have alone."""
+    alone = {s.name: _erlang_queue(figures.of(s.name).mean("capacity"), s.taken) for s in wanted}
+    whole = sum(alone.values())
+    return {name: queue / whole if whole else 1 / len(wanted) for name, queue in alone.items()}
 
 
-def _all_taken(capacity: float, taken: float) -> float:
-    """Erlang's C formula: one server that is 80% busy is in the way far more often than twenty."""
+def _erlang_queue(capacity: float, taken: float) -> float:
+    """Of M/M/c: one server that is 80% busy is in the way far more often than twenty are."""
     from scipy.special import gammaincc, gammaln
 
-    if taken >= 1 or not capacity:
-        return 1.0
+    taken = min(taken, SATURATED) if capacity else SATURATED
     if taken <= 0:
         return 0.0
     servers = max(capacity, 1)
     offered = servers * taken
     last = np.exp(servers * np.log(offered) - offered - gammaln(servers + 1))
     refused = last / gammaincc(servers + 1, offered)
-    return float(refused / (1 - taken * (1 - refused)))
+    return float(refused / (1 - taken * (1 - refused)) * taken / (1 - taken))
 
 
 def _find_who_is_kept(
@@ -177,6 +188,13 @@ def _lay_blame(
             suspect.lost += share * figures.of(block).mean("lost")
             if block in figures.results.unstable and share >= CLOSE * max(shares.values()):
                 suspect.unstable = True
+
+
+def _could_pass_on(figures: Figures, pool: str, suspects: dict[str, Suspect]) -> bool:
+    """If it were held through every other wait, would one of those be for a busier resource?"""
+    others = [other for other in suspects.values() if other.name != pool and other.waiting]
+    held = sum(other.waiting for other in others) / (figures.of(pool).mean("capacity") or 1)
+    return held >= NOTABLE_HOLD and any(o.load > suspects[pool].load - held for o in others)
 
 
 def _culprits(figures: Figures, case: Bottleneck) -> tuple[Suspect, ...]:

@@ -15,6 +15,7 @@ from netcore.results.digits import listed, percent, rounded
 
 MOST_EXPLAINED = 2
 """Of tied resources, and of those that only look busy."""
+_ASK = "run with -o or details=True"
 
 
 def explained(case: Bottleneck) -> tuple[str, list[str]]:
@@ -31,7 +32,8 @@ def explained(case: Bottleneck) -> tuple[str, list[str]]:
         ]
         for culprit in case.culprits[:MOST_EXPLAINED]:
             reasons.append(next(_evidence(culprit, case, quoted(culprit.name))))
-    return verdict, [*reasons, *_bystanders(case), *_runner_up(case), *_other_waits(case)]
+    remarks = (_bystanders, _runner_up, _other_waits, _doubt)
+    return verdict, reasons + [sentence for remark in remarks for sentence in remark(case)]
 
 
 def quoted(name: str) -> str:
@@ -45,18 +47,21 @@ def _evidence(culprit: Suspect, case: Bottleneck, subject: str) -> Iterator[str]
         stay = percent(culprit.waiting / case.inside)
         facts.append(f"waiting for it takes up {stay} of the time in the system")
     if culprit.lost > NOTABLE_LOSS * case.arrived:
-        facts.append(
-            f"{percent(min(culprit.lost / case.arrived, 1))} of arrivals are lost for want of it"
-        )
+        lost = percent(min(culprit.lost / case.arrived, 1))
+        facts.append(f"{lost} of arrivals give up or are turned away for want of it")
     yield f"{', '.join(facts[:-1])}, and {facts[-1]}." if facts[1:] else f"{facts[0]}."
     if culprit.waiting > NOTABLE_LOSS * case.inside:
         yield _whereabouts(culprit, case)
     elif not facts[1:]:
-        yield "Hardly anyone waits for it yet, but it has the least room for more work."
-    if culprit.unstable:
+        yield "It has the least room for more work."
+        if sum(case.queues.values()) <= NOTABLE_LOSS * case.inside:
+            yield "Hardly anyone waits yet."
+    if culprit.unstable and culprit.load < FULL:
+        yield "The queue keeps growing though it has time to spare, so look at its schedule."
+    elif culprit.unstable:
         yield "Work comes faster than it can be done, so the queue keeps growing."
     elif culprit.load < SLACK and culprit.waiting > NOTABLE_WAIT * case.inside:
-        yield "It has time to spare overall, so the queue comes from peaks or from hours off duty."
+        yield "It has time to spare, so the queue comes from peaks, uneven work or hours off duty."
 
 
 def _use(suspect: Suspect) -> str:
@@ -74,7 +79,7 @@ def _whereabouts(culprit: Suspect, case: Bottleneck) -> str:
     main = case.main_queues(culprit)
     mostly = "mostly " if any(case.queues[b] for b in culprit.shares if b not in main) else ""
     where = "" if main == [culprit.name] else f", {mostly}at {listed([*map(quoted, main)])}"
-    return f"The queue for it averages {rounded(culprit.waiting)}{where}."
+    return f"The number waiting for it averages {rounded(culprit.waiting)}{where}."
 
 
 def _bystanders(case: Bottleneck) -> Iterator[str]:
@@ -109,6 +114,11 @@ def _runner_up(case: Bottleneck) -> Iterator[str]:
         yield f"Next comes {quoted(rival.name)}, which is {_use(rival)}."
 
 
+def _doubt(case: Bottleneck) -> Iterator[str]:
+    if held := [name for name in case.names if name in case.may_be_held]:
+        yield f"{quoted(held[0])} may only be held during a wait for another: {_ASK} to tell."
+
+
 def _why_none(case: Bottleneck) -> Iterator[str]:
     busiest = case.suspects[0]
     which = "busiest" if case.suspects[1:] else "only"
@@ -120,7 +130,7 @@ def _why_none(case: Bottleneck) -> Iterator[str]:
         if worst.waiting < waiting > NOTABLE_WAIT * case.inside:
             most = percent(worst.waiting / case.inside)
             yield f"It is spread out: the largest part, {most}, is for {quoted(worst.name)}."
-    else:
+    elif case.traced or not any(case.queues.values()):
         yield "Nobody waits for a resource."
 
 
@@ -131,7 +141,6 @@ def _other_waits(case: Bottleneck) -> Iterator[str]:
     block = max(others, key=others.__getitem__, default=None)
     least = max([NOTABLE_WAIT * case.inside, *(culprit.waiting for culprit in case.culprits)])
     if block is not None and others[block] > least:
-        yield (
-            f"The wait at {quoted(block)} takes up {percent(others[block] / case.inside)} of the "
-            "time in the system, but is not for a resource."
-        )
+        share = percent(others[block] / case.inside)
+        cause = ", but is not for a resource" if case.traced else f": {_ASK} to trace it"
+        yield f"The wait at {quoted(block)} takes up {share} of the time in the system{cause}."

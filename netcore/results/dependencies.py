@@ -20,9 +20,10 @@ class Dependencies:
         self.resources = figures.resources()
         self._stations = dict.fromkeys(figures.names("queue", "service"))
         self._named = {
-            name: tuple(dict.fromkeys(getattr(results, "waits_for", {}).get(name) or (name,)))
+            name: tuple(dict.fromkeys(results.waits_for.get(name) or (name,)))
             for name in self._stations
         }
+        self._parts = results.parts
         chart = results.details.flowchart if results.details else Flowchart()
         self._boxes = {box.name: box for box in chart.boxes}
         self._next: dict[str, list[str]] = defaultdict(list)
@@ -41,6 +42,11 @@ class Dependencies:
         seizes = [b for b in self._stations if self._is(b, _SEIZES) and pool in self._own(b)]
         reached = self._onwards(seizes, lambda name: self._gives_back(self._boxes[name], pool))
         return [name for name in reached if name in self._stations]
+
+    def unknown_holds(self) -> list[str]:
+        """The pools that are seized, and so may be held, where there is no flowchart to tell."""
+        seizes = (block for block in self._stations if self._parts[block] == "queue")
+        return [] if self._boxes else [pool for block in seizes for pool in self._own(block)]
 
     def blocking(self, resource: str) -> list[str]:
         """The resources whose full queues could keep this one's finished work in place."""

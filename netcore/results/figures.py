@@ -2,7 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations, islice
 
 from netcore.results.estimates import Estimate, Part, Results
 from netcore.results.measures import split
@@ -10,6 +12,7 @@ from netcore.results.measures import split
 NOTHING = Estimate(())
 TYPE = ""
 """Stands for the entity's type, where an attribute's name could stand."""
+_MOST_CHOICES = 100_000
 
 
 class Measures(Mapping[str, Estimate]):
@@ -72,24 +75,39 @@ class Figures:
                 found[value] = measures
         return found
 
-    def total(self, measure: str, *parts: Part) -> Estimate:
+    def total(self, measure: str, names: Sequence[str]) -> Estimate:
         """Summed within each replication, so that the interval allows for correlation."""
-        metrics = [f"{name}.{measure}" for name in self.names(*parts) if measure in self.of(name)]
+        metrics = [f"{name}.{measure}" for name in names if measure in self.of(name)]
         if len(metrics) < 2:
             return self.results[metrics[0]] if metrics else NOTHING
         sums = (sum(run[metric] for metric in metrics) for run in self.results.replications)
         return Estimate(tuple(value for value in sums if not math.isnan(value)))
 
-    def pooled(self, measure: str, *parts: Part) -> Estimate:
+    def pooled(self, measure: str, names: Sequence[str]) -> Estimate:
         """The mean of several blocks' means, each weighted by its count in that replication."""
-        names = [name for name in self.names(*parts) if self.of(name).mean("count")]
         pairs = [(f"{n}.count", f"{n}.{measure}") for n in names if measure in self.of(n)]
         means = []
         for run in self.results.replications:
-            seen = [(run[count], run[mean]) for count, mean in pairs if run[count]]
-            if seen:
+            if seen := [(run[count], run[mean]) for count, mean in pairs if run.get(count)]:
                 means.append(sum(n * mean for n, mean in seen) / sum(n for n, _ in seen))
         return Estimate(tuple(mean for mean in means if not math.isnan(mean)))
+
+    @property
+    def are_differences(self) -> bool:
+        """As `Results.minus` gives. They describe no system, so nothing is concluded from them."""
+        return "difference from the baseline" in self.results.method
+
+    @cached_property
+    def served_sinks(self) -> list[str]:
+        """Those whose counts make up `system.served`. The others take the unserved."""
+        counts = {name: self.of(name).mean("count") for name in self.ranked("count", "sink")}
+        used = [name for name in counts if counts[name]]
+        surplus = sum(counts.values()) - self.of("system").mean("served")
+        choices = (c for size in range(len(used) + 1) for c in combinations(used[::-1], size))
+        for unserved in islice(choices, _MOST_CHOICES if "served" in self.of("system") else 0):
+            if math.isclose(sum(map(counts.__getitem__, unserved)), surplus, abs_tol=1e-6):
+                return [name for name in counts if name not in unserved]
+        return list(counts)
 
     def resources(self) -> list[str]:
         """Pools, and stations with servers of their own, the busiest first."""

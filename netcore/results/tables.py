@@ -104,7 +104,7 @@ _FATES: tuple[Column, ...] = (
 _COUNTS: tuple[tuple[Part, str, str], ...] = (
     ("source", "count", "Arrived ({})"),
     ("sink", "count", "Finished ({})"),
-    ("system", "unserved", "Left unserved"),
+    ("system", "unserved", "Unserved in all"),
     ("system", "inside", "Still inside at the end"),
 )
 
@@ -135,7 +135,7 @@ def full_table(figures: Figures, topic: _Topic) -> Table:
 
 def counts_table(figures: Figures) -> Table:
     rows = (
-        (wording.format(name), with_margin(figures.of(name)[measure]))
+        (_count_label(figures, wording, name), with_margin(figures.of(name)[measure]))
         for part, measure, wording in _COUNTS
         for name in figures.names(part)
         if measure in figures.of(name) and (measure != "unserved" or figures.of(name).mean(measure))
@@ -148,7 +148,7 @@ def group_tables(figures: Figures, attribute: str = TYPE) -> Iterator[Table]:
     blocks = [("Served and unserved", "system", _FATES)]
     for topic, wording in ((STAYS, "Time in system: {}"), (TIMERS, "{}"), (WAITS, "Wait: {}")):
         columns = (_COUNT, *topic.columns[:3], _SERVICE, _LOST)
-        names = figures.ranked(topic.rank, *topic.parts)
+        names = figures.served_sinks if topic is STAYS else _names(figures, topic, ranked=True)
         blocks += [(wording.format(name), name, columns) for name in names]
     for title, name, wanted in blocks:
         if len(groups := figures.by(name, attribute)) > 1:
@@ -168,8 +168,15 @@ def run_summary(results: Results) -> str:
     return f"{runs}, seed {results.seed}"
 
 
+def _count_label(figures: Figures, wording: str, name: str) -> str:
+    is_unserved = figures.results.parts.get(name) == "sink" and name not in figures.served_sinks
+    return f"Unserved ({name})" if is_unserved else wording.format(name)
+
+
 def _names(figures: Figures, topic: _Topic, ranked: bool = False) -> list[str]:
     names = figures.ranked(topic.rank, *topic.parts) if ranked else figures.names(*topic.parts)
+    if topic is QUEUES:  # where none ever formed there is nothing to say
+        return [n for n in names if any(figures.of(n).mean(c.measure) for c in topic.columns)]
     return list(filter(figures.owns, names)) if topic is RESOURCES else names
 
 
@@ -197,7 +204,7 @@ def _short_table(figures: Figures, topic: _Topic) -> Table:
     """With rows by type if there is room for them; with only the greatest rows if there is none."""
     names = _names(figures, topic)
     title = topic.title
-    rows = [row for name in names for row in _with_types(figures, name)]
+    rows = [row for name in names for row in _with_types(figures, name, topic)]
     if len(rows) > MOST_ROWS:
         ranked = _names(figures, topic, ranked=True)
         if len(ranked) > MOST_ROWS:
@@ -206,10 +213,12 @@ def _short_table(figures: Figures, topic: _Topic) -> Table:
     return _table(figures, title, topic.subject, topic.columns, rows)
 
 
-def _with_types(figures: Figures, name: str) -> Iterator[Row]:
+def _with_types(figures: Figures, name: str, topic: _Topic) -> Iterator[Row]:
     yield name, figures.of(name)
     if len(types := figures.by(name)) > 1:
-        yield from ((f"{name}: {kind}", measures) for kind, measures in types.items())
+        for kind, measures in types.items():
+            if topic.rank in measures:
+                yield f"- {kind}", measures
 
 
 def _narrowed(table: Table) -> Table:

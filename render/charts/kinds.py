@@ -54,10 +54,7 @@ def histogram_chart(
     last = histogram.edges[-1]
     end = max([last, *(1.04 * at for at in marks.values() if last < at <= STRETCH * last)])
     top = round_top(max(shares), TICKS_UP)
-    notes = [f"{percent(histogram.zeros / histogram.total)} {none}"] if histogram.zeros else []
-    if histogram.beyond:
-        notes.append(f"{percent(histogram.beyond / histogram.total)} over {number(last)} {unit}")
-    note = f"Not drawn: {', and '.join(notes)}" if notes else ""
+    note = f"{percent(histogram.zeros / histogram.total)} {none}" if histogram.zeros else ""
     chart = Chart(title, note, HALF, end, top, headroom=LINE * len(marks) + 6, height=225)
     most = (chart.right - chart.left) // (7 * LETTER)
     chart.rule(round_ticks(end, most), round_ticks(top, TICKS_UP, "%"), f"Time ({unit})")
@@ -82,7 +79,7 @@ def hourly_chart(title: str, note: str, hours: Mapping[int, Estimate], share: bo
     reach = min(max(means[n] + margins[n] for n in means), 1.5 * max(means.values()))
     top = round_top(min(reach, 100) if share else reach, 5 if share else TICKS_UP)
     chart = Chart(title, note, HALF, count, top)
-    step = next(step for step in (1, 2, 3) if count <= 8 * step)
+    step = next(step for step in (1, 2, 4) if count <= 6 * step)
     across = [Tick(n, f"{first + n:02}:00") for n in range(-first % step, count + 1, step)]
     up = round_ticks(top, 5 if share else TICKS_UP, "%" if share else "")
     chart.rule(across, up, "Hour of day")

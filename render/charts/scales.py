@@ -7,7 +7,14 @@ from netcore.results.clock import DAY, clock_text
 from netcore.results.digits import number
 
 HOUR = 3600
-_CLOCK_STEPS = (60, 300, 600, 900, 1800, *(n * HOUR for n in (1, 2, 3, 6, 12, 24, 48)))
+_CLOCK_STEPS = (
+    60,
+    300,
+    600,
+    900,
+    1800,
+    *(n * HOUR for n in (1, 2, 3, 6, 12, 24, 48, 72, 168, 336)),
+)
 _SLACK = 1e-9
 
 
@@ -56,14 +63,17 @@ def time_ticks(end: float, most: int, clock: Clock) -> tuple[list[Tick], str]:
     with_days = start + seconds > DAY
     moments = range(math.ceil(start / step) * step, math.floor(start + seconds) + 1, step)
     ticks = [
-        Tick((at - start) / clock.seconds_per_unit, _moment(at, step, with_days)) for at in moments
+        Tick((at - start) / clock.seconds_per_unit, _moment(at, step, with_days, int(start // DAY)))
+        for at in moments
     ]
-    return ticks, "Day" if step >= DAY else "Time of day"
+    return ticks, "Day of the run" if step >= DAY else "Time of day"
 
 
-def _moment(seconds: int, step: int, with_days: bool) -> str:
+def _moment(seconds: int, step: int, with_days: bool, first_day: int) -> str:
     text = clock_text(seconds % (7 * DAY), with_days).removesuffix(":00")
-    return text.removesuffix(" 00:00") if step >= DAY else text
+    if step > DAY:  # the weekday alone would not say which week
+        return f"{text.removesuffix(' 00:00')} {seconds // DAY - first_day + 1}"
+    return text.removesuffix(" 00:00") if step == DAY else text
 
 
 def _short(value: float, end: float) -> str:

@@ -44,7 +44,7 @@ def queue_charts(figures: Figures, details: Details, clock: Clock) -> Iterator[C
 def use_charts(figures: Figures, details: Details, clock: Clock) -> Iterator[Chart]:
     """Units busy against units on duty: first where that changes, and then the busiest."""
     found = [
-        (name, busy, details.series.get(f"{name}.capacity"))
+        (name, busy, details.series.get(f"{name}.capacity") or _fixed(figures, name, busy))
         for name in figures.resources()
         if (busy := details.series.get(f"{name}.busy")) and any(n > 0 for n in busy.mean)
     ]
@@ -56,10 +56,13 @@ def use_charts(figures: Figures, details: Details, clock: Clock) -> Iterator[Cha
 
 def histogram_charts(figures: Figures, details: Details) -> Iterator[Chart]:
     """Those with a target come first."""
-    times = [(name, "time_in_system") for name in figures.ranked("count", "sink")]
+    times = [(name, "time_in_system") for name in figures.served_sinks]
     times += [(name, "time") for name in figures.names("timer")]
     times += [(name, "wait") for name in figures.ranked("queue_mean", "queue", "service")]
-    for name, time in sorted(times, key=lambda each: "target" not in figures.of(each[0])):
+    times += [(name, "time_in_system") for name in figures.names("sink")]
+    for name, time in sorted(
+        dict.fromkeys(times), key=lambda each: "target" not in figures.of(each[0])
+    ):
         histogram, measures = details.histograms.get(f"{name}.{time}"), figures.of(name)
         if histogram and any(histogram.counts):
             keys = {"mean": f"{time}_mean", "p95": f"{time}_p95", "target": "target"}
@@ -73,7 +76,7 @@ def hourly_charts(figures: Figures) -> Iterator[Chart]:
     mean = f"mean, in {figures.results.time_unit}"
     wanted = [(name, "count", f"Arrivals: {name}", "in a run") for name in figures.names("source")]
     for time, names in (
-        ("time_in_system", figures.ranked("count", "sink")),
+        ("time_in_system", figures.served_sinks),
         ("time", figures.names("timer")),
         ("wait", figures.ranked("queue_mean", "queue", "service")),
     ):
@@ -93,5 +96,11 @@ def hourly_charts(figures: Figures) -> Iterator[Chart]:
             yield hourly_chart(title, note, hours, measure in ("within_target", "lost_share"))
 
 
-def _varies(series: Series | None) -> bool:
-    return series is not None and len({round(n, 6) for n in series.mean if n >= 0}) > 1
+def _fixed(figures: Figures, name: str, like: Series) -> Series:
+    """The capacity of a station whose servers never change."""
+    level = (figures.of(name).mean("capacity"),)
+    return Series((0, like.edges[-1]), level, level, level)
+
+
+def _varies(series: Series) -> bool:
+    return len({round(n, 6) for n in series.mean if n >= 0}) > 1

@@ -20,13 +20,15 @@ from .picture import WIDTH, Picture, backdrop_picture
 
 PLAN_BYTES = 900_000
 """For all the plans of a page."""
-MOST_POINTS = 25_000
+MOST_POINTS = 20_000
 """Of the routes in a spaghetti diagram. The least travelled are left out."""
 LISTED = 6
-WEIGHTS = (0.7, 4.5)
+WEIGHTS = (0.6, 4.5)
 """Of the least and the most travelled route."""
-SPREAD = 0.3
+SPREAD = 0.4
 """Metres by which a route is shifted, so that those along one corridor show as strands."""
+LEAST_SPREAD = 9
+"""Pixels: the same, on a large plan."""
 DOT = 6
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -68,7 +70,10 @@ class Maps:
     width: float = WIDTH
 
 
-def maps_of(layout: Layout, traffic: Traffic | None, plans: int) -> Maps:
+def maps_of(
+    layout: Layout, traffic: Traffic | None, distances: Mapping[str, float], plans: int
+) -> Maps:
+    """`distances` are those known exactly, by group. `plans` is how many share the page."""
     plan = backdrop_picture(layout, PLAN_BYTES // plans)
     height = round(WIDTH / plan.aspect, 2)
     if traffic is None:
@@ -78,7 +83,9 @@ def maps_of(layout: Layout, traffic: Traffic | None, plans: int) -> Maps:
     rooms, fullest = _occupancy(layout, traffic.occupancy, plan)
     shown = _most_travelled(ways, MOST_POINTS // plans)
     share = sum(shown.values()) / sum(ways.values()) if len(shown) < len(ways) else 1
-    return Maps(plan, height, heat, busiest, rooms, fullest, _strands(ways, shown, plan), share)
+    metres = {group: distances.get(group, along) for group, along in _metres(ways).items()}
+    strands = _strands(shown, metres, plan)
+    return Maps(plan, height, heat, busiest, rooms, fullest, strands, share)
 
 
 def _traffic(
@@ -92,7 +99,8 @@ def _traffic(
             between[" \N{EN DASH} ".join(ends)] += trips
     # Where routes fan out from a point they pile up; one such spot must not pale the rest.
     greatest = min(float(grid.max()), max(between.values(), default=0) or math.inf)
-    return heat_uri(grid, greatest), _scale(greatest, between)
+    more = "+" if grid.max() > 1.1 * greatest else ""
+    return heat_uri(grid, greatest), _scale(greatest, between, more)
 
 
 def _occupancy(
@@ -115,8 +123,9 @@ def _occupancy(
     return tuple(patches), _scale(greatest, {node.name: occupancy[node.name] for node in used})
 
 
-def _scale(greatest: float, places: Mapping[str, float]) -> Scale:
-    ticks = [(100 * along, rounded(greatest * along**2)) for along in (0, 0.25, 0.5, 0.75, 1)]
+def _scale(greatest: float, places: Mapping[str, float], more: str = "") -> Scale:
+    ticks = [(100 * along, rounded(greatest * along**2)) for along in (0, 0.25, 0.5, 0.75)]
+    ticks.append((100, rounded(greatest) + more))
     leaders = sorted(places, key=lambda place: -places[place])[:LISTED]
     return Scale(ticks, [(place, rounded(places[place])) for place in leaders if places[place]])
 
@@ -130,21 +139,29 @@ def _most_travelled(ways: Mapping[Way, float], points: int) -> dict[Way, float]:
     return shown
 
 
-def _strands(
-    ways: Mapping[Way, float], shown: Mapping[Way, float], plan: Picture
-) -> tuple[Strands, ...]:
+def _metres(ways: Mapping[Way, float]) -> dict[str, float]:
     metres: dict[str, float] = defaultdict(float)
     for way, trips in ways.items():
         metres[way.group] += trips * _length(way)
+    return metres
+
+
+def _strands(
+    shown: Mapping[Way, float], metres: Mapping[str, float], plan: Picture
+) -> tuple[Strands, ...]:
     paths = defaultdict(list)
+    spread = max(SPREAD, LEAST_SPREAD * (plan.region[2] - plan.region[0]) / WIDTH)
     most = max(shown.values(), default=1)
+    groups = sorted(metres, key=lambda group: -metres[group])
     for number, (way, trips) in enumerate(shown.items()):
-        # A sunflower's pattern fills the disc evenly, with the heaviest routes in the middle.
-        reach, turn = SPREAD * math.sqrt(number / len(shown)), number * _GOLDEN_ANGLE
-        shifted = np.add(way.points, (reach * math.cos(turn), reach * math.sin(turn)))
+        # Each group has a lane, on a slant so that it parts level and upright runs alike.
+        lane = spread * ((2 * groups.index(way.group) + 1) / len(groups) - 1)
+        # In it, a sunflower's pattern spreads the routes evenly, the heaviest in the middle.
+        reach = 0.7 * spread / len(groups) * math.sqrt(number / len(shown))
+        turn = number * _GOLDEN_ANGLE
+        shifted = np.add(way.points, (lane + reach * math.cos(turn), lane + reach * math.sin(turn)))
         weight = WEIGHTS[0] + (WEIGHTS[1] - WEIGHTS[0]) * trips / most
         paths[way.group].append((_path(shifted.tolist(), plan), round(weight, 1)))
-    groups = sorted(metres, key=lambda group: -metres[group])
     return tuple(
         Strands(group, "#" + bytes(colour).hex(), _distance(metres[group]), paths[group])
         for group, colour in zip(groups, figure_colours(), strict=False)

@@ -22,7 +22,7 @@ from .heat import RAMP
 from .maps import maps_of
 from .templating import fill
 
-MOST_ITEMS = 64
+MOST_ITEMS = 40
 """Charts or tables of one kind. They come most telling first."""
 MOST_METRICS = 12_000
 """Beyond this, a page lists only those over all entities."""
@@ -33,6 +33,7 @@ def page(results: Results, layouts: Mapping[str, Layout]) -> str:
     seconds_per_unit = UNITS[results.time_unit].size
     bottleneck = find_bottleneck(figures)
     traffic = results.details.survey.traffic if results.details else {}
+    walked = {pool: figures.of(pool).mean("distance") for pool in figures.names("pool")}
     return fill(
         "results.html",
         title=results.title or "Results",
@@ -42,14 +43,16 @@ def page(results: Results, layouts: Mapping[str, Layout]) -> str:
         headlines=headlines(figures, seconds_per_unit),
         bottleneck=bottleneck,
         explanation=explained(bottleneck) if bottleneck else None,
-        bars=utilisation.bars(figures, bottleneck),
+        bars=[] if figures.are_differences else utilisation.bars(figures, bottleneck),
         parts_of_time=utilisation.PARTS,
         not_busy=utilisation.NOT_BUSY,
         tables=_tables(figures),
+        has_target=any("target" in figures.of(name) for name in results.parts),
         groups=_groups(figures),
         hours=list(islice(galleries.hourly_charts(figures), MOST_ITEMS)),
         maps={
-            name: maps_of(plan, traffic.get(name), len(layouts)) for name, plan in layouts.items()
+            name: maps_of(plan, traffic.get(name), walked, len(layouts))
+            for name, plan in layouts.items()
         },
         ramp=RAMP,
         metrics=_metrics(figures),

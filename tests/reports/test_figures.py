@@ -96,8 +96,8 @@ def test_entity_types_get_rows_only_where_several_were_seen():
     }
     assert tables({"way out": "sink", "ward": "sink"}, metrics)["Time in system"].rows == (
         ("way out", "5"),
-        ("way out: adult", "3"),
-        ("way out: child", "2"),
+        ("- adult", "3"),
+        ("- child", "2"),
         ("ward", "1"),
     )
 
@@ -141,9 +141,9 @@ def test_headlines_combine_the_sinks_within_each_replication():
         ("Throughput", "6", "", "per hour", "10 finished"),
         # (7 x 30 + 3 x 90) / 10 and (9 x 40 + 120) / 10
         ("Mean time in system", "48", "", "min", "over 2 exits"),
-        ("Within 240 min", "75.0", "2.0", "%", "stay: home"),
+        ("Within 240 min", "75.0", "2.0", "%", "time until home"),
         ("Left unserved", "16.67", "", "%", "2 in a run"),
-        ("Still inside at the end", "6", "", "", ""),
+        ("Still inside", "6", "", "", "at the end"),
     ]
 
 
@@ -163,10 +163,10 @@ def test_throughput_is_for_a_period_that_suits_it(per_unit, seconds, expected):
 
 def test_the_story_tells_of_targets_losses_and_those_still_inside():
     assert story(Figures(results_of(WARD, DAY))) == [
-        "In an average run, 18 arrive and 10 finish.",
-        "Those who finish spend 48 min in the system on average.",
-        "Of the stays that end at 'home', 75% are within the target of 240 min.",
-        "Of all who leave, 17% go unserved, most often at 'bed'.",
+        "In an average run, 18 arrived and 10 finished.",
+        "Those who finished spent 48 min in the system on average.",
+        "For 75%, the time until 'home' met its target of 240 min.",
+        "Of all who left, 17% went unserved, most often at 'bed'.",
         "The times leave out the 6 still inside at the end, so they may understate the truth.",
     ]
     assert "inside" not in story(Figures(results_of(WARD, {**DAY, "system.inside": [0, 0]})))[-1]

@@ -128,7 +128,7 @@ def test_a_large_model_makes_a_light_page_that_prints_its_worst_queues():
     assert len(text.encode()) < 3_000_000
     assert not re.search(r'(src|href)="(?!data:|#)', text)
     queues = section(parsed(text), "queues")
-    assert len(of_class(queues, "chart")) == 60
+    assert len(of_class(queues, "chart")) == 40
     printed = [text_of(b) for b in queues.findall("div/figure/figcaption/b")]
     assert printed == [f"Waiting: station {n}" for n in range(59, 54, -1)]
 
@@ -140,6 +140,7 @@ def test_a_large_model_makes_a_light_page_that_prints_its_worst_queues():
         (8.5 * 3600, 480, {"09:00": 30, "16:00": 450}),
         ((5 * 24 + 20) * 3600, 1440, {"Sun 00:00": 240, "Sun 18:00": 1320}),
         (6 * 86400, 10080, {"Mon": 1440, "Sat": 8640}),
+        (8 * 3600, 30 * 1440, {"Thu 4": 64 * 60}),
         (3600, 500_000, {"100k": 100_000}),
     ],
 )
