@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from netcore.layout.findings import listed
 from netcore.results.bottleneck import (
     FULL,
     NOTABLE_HOLD,
@@ -11,7 +12,7 @@ from netcore.results.bottleneck import (
     Bottleneck,
     Suspect,
 )
-from netcore.results.digits import listed, percent, rounded
+from netcore.results.digits import percent, rounded
 
 MOST_EXPLAINED = 2
 """Of tied resources, and of those that only look busy."""
@@ -20,7 +21,7 @@ _ASK = "run with -o or details=True"
 
 def explained(case: Bottleneck) -> tuple[str, list[str]]:
     """The verdict, and its reasons."""
-    names = listed([quoted(name) for name in case.names])
+    names = listed(case.names)
     if not case.culprits:
         return "There is no bottleneck.", [*_why_none(case), *_other_waits(case)]
     if len(case.culprits) == 1:
@@ -78,7 +79,7 @@ def _use(suspect: Suspect) -> str:
 def _whereabouts(culprit: Suspect, case: Bottleneck) -> str:
     main = case.main_queues(culprit)
     mostly = "mostly " if any(case.queues[b] for b in culprit.shares if b not in main) else ""
-    where = "" if main == [culprit.name] else f", {mostly}at {listed([*map(quoted, main)])}"
+    where = "" if main == [culprit.name] else f", {mostly}at {listed(main)}"
     return f"The number waiting for it averages {rounded(culprit.waiting)}{where}."
 
 

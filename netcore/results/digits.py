@@ -1,7 +1,6 @@
-"""Numbers and lists as text, with only the digits that they have earned."""
+"""Numbers as text, with only the digits that they have earned."""
 
 import math
-from collections.abc import Sequence
 
 from netcore.results.estimates import Estimate
 
@@ -46,13 +45,6 @@ def percent(share: float) -> str:
     if 0.999 < share < 1 - NEGLIGIBLE:
         return "over 99.9%"
     return f"{number(100 * share, 3 if 0.99 < share < 1 else 2)}%"
-
-
-def listed(words: Sequence[str], most: int = 4) -> str:
-    """Such as `a, b and c`, or `a, b, c and 9 more`."""
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _decimals(value: float, significant: int) -> int:

@@ -7,7 +7,7 @@ from report_inputs import results_of, works
 
 from floorflow.cli.terminal import show_results
 from netcore.results.answer import headlines, story
-from netcore.results.digits import listed, percent
+from netcore.results.digits import percent
 from netcore.results.figures import Figures
 from netcore.results.tables import Table, run_summary, summary_tables
 
@@ -73,15 +73,6 @@ def test_tables_give_units_and_leave_out_what_the_model_lacks():
 )
 def test_only_all_is_100_percent_and_only_none_is_0(share, text):
     assert percent(share) == text
-
-
-def test_lists():
-    assert [listed("abcde"[:n]) for n in (1, 2, 4, 5)] == [
-        "a",
-        "a and b",
-        "a, b, c and d",
-        "a, b, c and 2 more",
-    ]
 
 
 def test_entity_types_get_rows_only_where_several_were_seen():
