@@ -45,6 +45,8 @@ class _Waiting:
 
 def deadlock_report(assembly: Assembly, at_a_standstill: bool) -> str | None:
     """Who holds what and who waits for it. At a standstill, that is everyone who is inside."""
+    if not (at_a_standstill or any(map(_keeps_holders, _stations(assembly)))):
+        return None
     waiting = sorted(_everyone_waiting(assembly), key=lambda each: each.rank)
     stuck = _stuck([each for each in waiting if _could_be_stuck(each)], reserving=True)
     if not (stuck or (at_a_standstill and assembly.run.inside.value)):
@@ -56,10 +58,20 @@ def deadlock_report(assembly: Assembly, at_a_standstill: bool) -> str | None:
     return "\n".join([*lines, _advice(stuck, waiting)])
 
 
-def _everyone_waiting(assembly: Assembly) -> Iterator[_Waiting]:
+def _stations(assembly: Assembly) -> list[Station]:
     stations = [block for block in assembly.flow.blocks.values() if isinstance(block, Station)]
     queues = {block.requests: None for block in stations if isinstance(block, Seize)}
-    for station in dict.fromkeys([*stations, *(b for queue in queues for b in queue.blocks)]):
+    return list(dict.fromkeys([*stations, *(b for queue in queues for b in queue.blocks)]))
+
+
+def _keeps_holders(station: Station) -> bool:
+    """A deadlock needs someone who waits while holding something. Most backlogs have nobody."""
+    waiters = station.waiters() if station.held_up and isinstance(station, Seize | Servers) else ()
+    return bool(station.blocked) or any(waiter.entity.units for waiter in waiters)
+
+
+def _everyone_waiting(assembly: Assembly) -> Iterator[_Waiting]:
+    for station in _stations(assembly):
         for waiter in station.waiters() if station.held_up else ():
             yield _Waiting(waiter.entity, station, (-waiter.priority, waiter.order), waiter.since)
         yield from (_Waiting(entity, station, (0.0, 0), None) for entity in station.blocked)

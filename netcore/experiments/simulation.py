@@ -122,7 +122,7 @@ class Simulation:
         for tally in self._run.tallies:
             tally.compact()
         if self._run.inside.value > self._next_backlog_check:
-            self._next_backlog_check *= 4
+            self._next_backlog_check = 4 * self._run.inside.value
             self._refuse_deadlock()
         if self._watch is not None and self._watch():
             self._clock.stopped = True
