@@ -122,12 +122,15 @@ def demo(name: str, out: Path | None) -> None:
     for layout in model.layouts.values():
         _write_unless_edited(layout, folder / "layout.json")
         write_plan(layout, folder / "network.png")
-    write_topology_report(model, folder / "topology.html")
+    pages = "report.html"
+    if model.layouts:
+        write_topology_report(model, folder / "topology.html")
+        pages = f"topology.html, {pages}"
     terminal.show_findings(model.layouts.values(), model.check())
     run(model, as_json=False, out=folder)
     render(model, folder / f"{name}.mp4")
     render(model, folder / f"{name}.gif", **DEMO_GIF)
-    terminal.say(f"\nOpen topology.html, report.html and {name}.mp4 in {folder}.")
+    terminal.say(f"\nOpen {pages} and {name}.mp4 in {folder}.")
     terminal.say(f"The model is {folder / name}.yaml; change it and use `floorflow run` on it.")
 
 

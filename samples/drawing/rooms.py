@@ -1,7 +1,7 @@
 """A rectangular building of one floor, described by its rooms."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from .marks import Block, Insert, Point
@@ -68,6 +68,8 @@ class Building:
     furniture: Sequence[Insert]
     bays: Sequence[Room]
     """The rooms on the north front whose widths are dimensioned."""
+    labels: Mapping[Room, Point] = field(default_factory=dict)
+    """Where a name goes if furniture fills the middle of its room."""
 
 
 def window(room: Room, side: Side, along: int, width: int = 1_800) -> Opening:

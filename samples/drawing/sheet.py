@@ -30,7 +30,7 @@ def layers(building: Building) -> list[Layer]:
         Layer("A-GLAZ", "#4a86b8", 0.18, windows),
         Layer("A-DOOR", "#7a5c3a", 0.18, doors),
         Layer("A-FURN", "#8c929b", 0.13, tuple(building.furniture)),
-        Layer("A-AREA-IDEN", INK, 0.18, tuple(map(_room_label, building.rooms))),
+        Layer("A-AREA-IDEN", INK, 0.18, tuple(_room_label(building, r) for r in building.rooms)),
         Layer("A-ANNO-DIMS", INK, 0.13, _dimensions(building)),
         Layer("A-ANNO-SYMB", INK, 0.18, _north_arrow() + _scale_bar()),
         Layer("A-ANNO-TTLB", INK, 0.25, _title_block(building)),
@@ -73,10 +73,10 @@ def _path(opening: Opening) -> Line:
     return Line((opening.spot.point(-opening.wall - PATH_REACH), opening.spot.point(PATH_REACH)))
 
 
-def _room_label(room: Room) -> Label:
+def _room_label(building: Building, room: Room) -> Label:
     width, depth = room.east - room.west, room.north - room.south
     lines = (room.name, f"{width * depth / 1e6:.1f} m²")
-    centre = (room.west + width / 2, room.south + depth / 2)
+    centre = building.labels.get(room, (room.west + width / 2, room.south + depth / 2))
     return Label(lines, centre, height=220, rotation=90 if depth > 2 * width else 0)
 
 

@@ -144,4 +144,5 @@ DEPARTMENT = Building(
     OUTER_OPENINGS,
     FURNITURE,
     [*TRIAGE, *NORTH_CUBICLES],
+    {room: Spot(room, front, _middle(room)).point(1_150) for room, front in FRONTS},
 )

@@ -7,10 +7,9 @@ time_unit: min
 parameters:                      # try: floorflow run emergency.yaml --set night_doctors=3
   day_doctors: 3
   night_doctors: 2
-  cubicles: 18
   porters: 2
   ward_wait: 90                  # on average, from the decision to admit until a ward has a bed
-  patience: lognormal(mean=100, sd=60)
+  patience: lognormal(mean=100, sd=60)     # how long a patient will wait for a cubicle
 
 resources:
   doctor:
@@ -24,7 +23,7 @@ resources:
   porter: {kind: moving, capacity: porters, home: Porters, loaded_speed: 0.8 m/s}
   triage room: {kind: static, home: Triage *}
   resus bed: {kind: static, home: Resus *}
-  cubicle: {kind: static, capacity: cubicles, home: Cubicle *}
+  cubicle: {kind: static, home: Cubicle *}
   x-ray room: {kind: static, home: X-ray}
 
 flow:
@@ -35,18 +34,24 @@ flow:
                6.6, 6.4, 6.2, 6, 6, 6.2, 6.4, 6.2, 5.6, 5, 4.2, 3.6]
     attributes:
       triage: "discrete({1: 2, 2: 15, 3: 43, 4: 40})"
-      admitted: chance(1.1 - 0.26 * entity.triage)
+      admitted: chance(1.1 - 0.26 * entity.triage)     # from 84% of class 1 to 6% of class 4
       door: "'Ambulance entrance' if entity.triage == 1 else 'Entrance'"
     priority: 4 - entity.triage
   - {type: NetworkEnter, node: entity.door, speed: 1 m/s}
 
   # Class 1 goes straight to resuscitation, and takes a doctor from other work.
   - {type: SelectOutput, name: critical, conditions: {resus: entity.triage == 1}, next: walk in}
-  - {type: NetworkSeize, name: resus, resources: [[resus bed, cubicle], doctor], preempt: resume}
+  - type: NetworkSeize
+    name: resus
+    resources: [[resus bed, cubicle], doctor]
+    reserve: false
+    preempt: resume
   - {type: NetworkMoveTo, to_resource: [resus bed, cubicle], next: doctor comes}
 
   # The others are triaged in turn, then wait by class for a cubicle. Classes 3 and 4 may give up.
-  - {type: NetworkMoveTo, name: walk in, to: Waiting room}
+  - {type: NetworkMoveTo, name: walk in, to: Reception}
+  - {type: Service, name: booking, time: "triangular(1, 2, 4)"}
+  - {type: NetworkMoveTo, to: Waiting room}
   - {type: NetworkSeize, name: triage, resources: [triage room], priority: 0}
   - {type: NetworkMoveTo, to_resource: triage room}
   - {type: Delay, time: "triangular(4, 7, 13)"}
@@ -62,7 +67,7 @@ flow:
 
   - {type: NetworkSendTo, name: doctor comes, to_entity: true}
   - {type: TimeMeasureEnd, name: door to doctor, by: [triage, hour], target: 1 h}
-  - {type: Delay, time: "lognormal(mean=20, sd=8) * (3 if entity.triage == 1 else 1)"}
+  - {type: Delay, time: "lognormal(mean=24, sd=9) * (2 if entity.triage == 1 else 1)"}
   - {type: NetworkRelease, resources: [doctor], wrap_up: 10}       # writing the notes
 
   # The patient keeps the bed while a porter takes them to X-ray and back.
@@ -75,7 +80,7 @@ flow:
   - {type: Delay, time: "triangular(6, 10, 18)"}
   - {type: NetworkMoveTo, to: entity.bed}
   - {type: NetworkRelease, resources: [x-ray room, porter]}
-  - {type: Delay, name: treatment, time: "lognormal(mean=40, sd=22) * (5 - entity.triage)"}
+  - {type: Delay, name: treatment, time: "lognormal(mean=42, sd=22) * min(3, 5 - entity.triage)"}
 
   # Some are admitted and the rest go home. Either way the bed is then cleaned.
   - {type: SelectOutput, name: admit, conditions: {wait for ward: entity.admitted}, next: discharge}
@@ -89,6 +94,6 @@ flow:
   - {type: NetworkMoveTo, to: Entrance}
   - {type: Sink, name: done, by: triage, target: 4 h}
   - {type: NetworkMoveTo, name: walk out, to: Entrance}
-  - {type: Sink, name: left unseen, by: triage}
+  - {type: Sink, name: unseen, by: triage}
 
-run: {start: Mon 00:00, warmup: 1 d, duration: 15 d, replications: 10, seed: 1}
+run: {warmup: 1 d, duration: 8 d, replications: 20, seed: 1}

@@ -14,6 +14,8 @@ resources:
       early: {hours: 07:30-13:00, capacity: 2}
       late: {hours: 13:00-19:00, capacity: 2}
   physician: {capacity: physicians, hours: [08:30-12:30, 13:00-19:00]}
+  ENT doctor: {hours: 09:00-19:00}
+  dentist: {hours: 09:00-19:00}
 
 flow:
   - {type: Source, name: office staff, entity: clerk, rate: 4 / h, until: "13:30"}
@@ -28,11 +30,13 @@ flow:
       clerk: {blood test: 1, eyes: 0.7, ECG: 0.4, orthopaedist: 0.3, psychologist: 0.1}
       machinist: {blood test: 1, eyes: 0.5, hearing: 1, lungs: 0.8, chest X-ray: 0.5, skin: 0.3, orthopaedist: 0.4}
       driver: {blood test: 1, eyes: 1, hearing: 0.6, ECG: 1, neurologist: 1, psychologist: 0.6}
-      cook: {blood test: 1, chest X-ray: 1, skin: 1, throat: 1, dentist: 1}
+      cook: {blood test: 1, chest X-ray: 1, skin: 1, throat: 1, teeth: 1}
     next: certificate
+
+  # With no queue at a door, people wait in the one room and take the first specialist who is free.
+  - {type: Service, name: eyes, servers: eye_doctors, time: "lognormal(mean=11, sd=3)", queue_capacity: 0}
   - {type: Service, name: blood test, resources: [nurse], time: "triangular(3, 4, 8)", queue_capacity: 0}
   - {type: Service, name: ECG, resources: [nurse], time: "triangular(5, 7, 10)", queue_capacity: 0}
-  - {type: Service, name: eyes, servers: eye_doctors, time: "lognormal(mean=11, sd=3)", queue_capacity: 0}
   - {type: Service, name: hearing, time: "triangular(6, 8, 12)", queue_capacity: 0}
   - {type: Service, name: lungs, time: "triangular(7, 10, 15)", queue_capacity: 0}
   - {type: Service, name: chest X-ray, time: "triangular(4, 5, 9)", queue_capacity: 0}
@@ -40,8 +44,8 @@ flow:
   - {type: Service, name: neurologist, time: "lognormal(mean=14, sd=4)", queue_capacity: 0}
   - {type: Service, name: psychologist, time: "lognormal(mean=18, sd=5)", queue_capacity: 0}
   - {type: Service, name: skin, time: "lognormal(mean=8, sd=3)", queue_capacity: 0}
-  - {type: Service, name: throat, time: "lognormal(mean=8, sd=3)", queue_capacity: 0}
-  - {type: Service, name: dentist, time: "lognormal(mean=12, sd=4)", queue_capacity: 0}
+  - {type: Service, name: throat, resources: [ENT doctor], time: "lognormal(mean=8, sd=3)", queue_capacity: 0}
+  - {type: Service, name: teeth, resources: [dentist], time: "lognormal(mean=12, sd=4)", queue_capacity: 0}
 
   - {type: Service, name: certificate, resources: [physician], time: "lognormal(mean=7, sd=2)"}
   - {type: Sink, name: done, target: 2 h}
