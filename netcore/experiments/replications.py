@@ -97,6 +97,8 @@ class _Experiment:
             warmup=assembly.warmup,
             without_interval=self._without_interval,
             waits_for=assembly.waits_for(),
+            flowchart=assembly.flowchart(),
+            unserved_sinks=frozenset(assembly.flow.unserved_sinks()),
         )
 
     def _parts(self, assembly: Assembly) -> dict[str, Part]:

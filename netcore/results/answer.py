@@ -58,7 +58,7 @@ def headlines(figures: Figures, seconds_per_unit: float) -> list[Headline]:
 
 def story(figures: Figures) -> list[str]:
     """Who came and went, how long it took, and whether that was soon enough."""
-    if figures.are_differences:
+    if figures.results.are_differences:
         return [figures.results.method]
     return [*_comings_and_goings(figures), *_times(figures), *_losses(figures), *_caution(figures)]
 

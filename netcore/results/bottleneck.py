@@ -70,10 +70,6 @@ class Bottleneck:
     inside: float
     """The mean number in the system."""
     arrived: float
-    traced: bool
-    """False if the results have no flowchart to say what is held, or what a Queue feeds."""
-    may_be_held: frozenset[str]
-    """The pools whose blame might then belong to another."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -90,7 +86,7 @@ def find_bottleneck(figures: Figures) -> Bottleneck | None:
     """None if the model has no resource that could be one."""
     links = Dependencies(figures)
     suspects = {name: _suspect(figures, name) for name in links.resources}
-    if not suspects or figures.are_differences:
+    if not suspects or figures.results.are_differences:
         return None
     queues = {b: figures.of(b).mean("queue_mean") for b in figures.names("queue", "service")}
     causes = {b: _causes(figures, [suspects[n] for n in links.waited_for(b)]) for b in queues}
@@ -101,10 +97,6 @@ def find_bottleneck(figures: Figures) -> Bottleneck | None:
         culprits=(),
         suspects=tuple(sorted(suspects.values(), key=lambda suspect: -suspect.load)),
         queues=queues,
-        traced=figures.results.details is not None,
-        may_be_held=frozenset(
-            pool for pool in links.unknown_holds() if _could_pass_on(figures, pool, suspects)
-        ),
         inside=max(figures.of("system").mean("inside_mean"), sum(queues.values())),
         arrived=float(
             np.fmax.reduce([figures.total("count", figures.names("source")).mean, lost, 0.0])
@@ -188,13 +180,6 @@ def _lay_blame(
             suspect.lost += share * figures.of(block).mean("lost")
             if block in figures.results.unstable and share >= CLOSE * max(shares.values()):
                 suspect.unstable = True
-
-
-def _could_pass_on(figures: Figures, pool: str, suspects: dict[str, Suspect]) -> bool:
-    """If it were held through every other wait, would one of those be for a busier resource?"""
-    others = [other for other in suspects.values() if other.name != pool and other.waiting]
-    held = sum(other.waiting for other in others) / (figures.of(pool).mean("capacity") or 1)
-    return held >= NOTABLE_HOLD and any(o.load > suspects[pool].load - held for o in others)
 
 
 def _culprits(figures: Figures, case: Bottleneck) -> tuple[Suspect, ...]:

@@ -16,7 +16,6 @@ from netcore.results.digits import percent, rounded
 
 MOST_EXPLAINED = 2
 """Of tied resources, and of those that only look busy."""
-_ASK = "run with -o or details=True"
 
 
 def explained(case: Bottleneck) -> tuple[str, list[str]]:
@@ -33,7 +32,7 @@ def explained(case: Bottleneck) -> tuple[str, list[str]]:
         ]
         for culprit in case.culprits[:MOST_EXPLAINED]:
             reasons.append(next(_evidence(culprit, case, quoted(culprit.name))))
-    remarks = (_bystanders, _runner_up, _other_waits, _doubt)
+    remarks = (_bystanders, _runner_up, _other_waits)
     return verdict, reasons + [sentence for remark in remarks for sentence in remark(case)]
 
 
@@ -115,11 +114,6 @@ def _runner_up(case: Bottleneck) -> Iterator[str]:
         yield f"Next comes {quoted(rival.name)}, which is {_use(rival)}."
 
 
-def _doubt(case: Bottleneck) -> Iterator[str]:
-    if held := [name for name in case.names if name in case.may_be_held]:
-        yield f"{quoted(held[0])} may only be held during a wait for another: {_ASK} to tell."
-
-
 def _why_none(case: Bottleneck) -> Iterator[str]:
     busiest = case.suspects[0]
     which = "busiest" if case.suspects[1:] else "only"
@@ -131,7 +125,7 @@ def _why_none(case: Bottleneck) -> Iterator[str]:
         if worst.waiting < waiting > NOTABLE_WAIT * case.inside:
             most = percent(worst.waiting / case.inside)
             yield f"It is spread out: the largest part, {most}, is for {quoted(worst.name)}."
-    elif case.traced or not any(case.queues.values()):
+    else:
         yield "Nobody waits for a resource."
 
 
@@ -143,5 +137,5 @@ def _other_waits(case: Bottleneck) -> Iterator[str]:
     least = max([NOTABLE_WAIT * case.inside, *(culprit.waiting for culprit in case.culprits)])
     if block is not None and others[block] > least:
         share = percent(others[block] / case.inside)
-        cause = ", but is not for a resource" if case.traced else f": {_ASK} to trace it"
+        cause = ", but is not for a resource"
         yield f"The wait at {quoted(block)} takes up {share} of the time in the system{cause}."

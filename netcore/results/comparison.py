@@ -35,6 +35,8 @@ def differences(results: Results, baseline: Results) -> Results:
         ),
         sample=results.sample,
         without_interval=results.without_interval | baseline.without_interval,
+        unserved_sinks=results.unserved_sinks,
+        are_differences=True,
     )
 
 

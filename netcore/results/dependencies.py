@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from netcore.results.figures import Figures
-from netcore.results.flowchart import Box, Flowchart
+from netcore.results.flowchart import Box
 
 _SEIZES = ("Seize", "NetworkSeize")
 _RELEASES = ("Release", "NetworkRelease")
@@ -13,8 +13,6 @@ _FEEDERS = ("Queue", "GroupQueue")
 
 
 class Dependencies:
-    """Without the flowchart, nothing is known to be held, and any station may block another."""
-
     def __init__(self, figures: Figures) -> None:
         results = figures.results
         self.resources = figures.resources()
@@ -23,8 +21,7 @@ class Dependencies:
             name: tuple(dict.fromkeys(results.waits_for.get(name) or (name,)))
             for name in self._stations
         }
-        self._parts = results.parts
-        chart = results.details.flowchart if results.details else Flowchart()
+        chart = results.flowchart
         self._boxes = {box.name: box for box in chart.boxes}
         self._next: dict[str, list[str]] = defaultdict(list)
         for link in chart.links:
@@ -43,15 +40,8 @@ class Dependencies:
         reached = self._onwards(seizes, lambda name: self._gives_back(self._boxes[name], pool))
         return [name for name in reached if name in self._stations]
 
-    def unknown_holds(self) -> list[str]:
-        """The pools that are seized, and so may be held, where there is no flowchart to tell."""
-        seizes = (block for block in self._stations if self._parts[block] == "queue")
-        return [] if self._boxes else [pool for block in seizes for pool in self._own(block)]
-
     def blocking(self, resource: str) -> list[str]:
         """The resources whose full queues could keep this one's finished work in place."""
-        if not self._boxes:
-            return [other for other in self.resources if other != resource]
         blocks = (block for block in self._stations if resource in self._own(block))
         return [other for block in blocks for other in self._resources_ahead(block)]
 

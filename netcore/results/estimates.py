@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from netcore.names import suggestion
 from netcore.results.csv_text import csv_text
 from netcore.results.details import Details
+from netcore.results.flowchart import Flowchart
 from netcore.results.measures import with_the_same_keys
 
 if TYPE_CHECKING:
@@ -82,6 +83,10 @@ class Results(Mapping[str, Estimate]):
     """Metrics that batches give one value for, such as maxima. Every sample repeats it."""
     waits_for: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     """By block with a queue: the pools that it asks for, alternatives included."""
+    flowchart: Flowchart = field(default=Flowchart(), repr=False)
+    unserved_sinks: frozenset[str] = field(default=frozenset(), repr=False)
+    are_differences: bool = field(default=False, repr=False)
+    """As `minus` gives. They describe no system, so nothing is concluded from them."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "replications", with_the_same_keys(self.replications))
@@ -134,7 +139,7 @@ class Results(Mapping[str, Estimate]):
         try:
             import pandas
         except ImportError as error:
-            message = "to_frame needs pandas. Install it with: pip install 'floorflow[pandas]'"
+            message = "to_frame needs pandas. Install it with: pip install pandas"
             raise ImportError(message) from error
         if samples:
             numbers = pandas.RangeIndex(1, len(self.replications) + 1, name=self.sample)

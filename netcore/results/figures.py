@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import combinations, islice
 
 from netcore.results.estimates import Estimate, Part, Results
 from netcore.results.measures import split
@@ -12,7 +11,6 @@ from netcore.results.measures import split
 NOTHING = Estimate(())
 TYPE = ""
 """Stands for the entity's type, where an attribute's name could stand."""
-_MOST_CHOICES = 100_000
 
 
 class Measures(Mapping[str, Estimate]):
@@ -92,22 +90,10 @@ class Figures:
                 means.append(sum(n * mean for n, mean in seen) / sum(n for n, _ in seen))
         return Estimate(tuple(mean for mean in means if not math.isnan(mean)))
 
-    @property
-    def are_differences(self) -> bool:
-        """As `Results.minus` gives. They describe no system, so nothing is concluded from them."""
-        return "difference from the baseline" in self.results.method
-
     @cached_property
     def served_sinks(self) -> list[str]:
-        """Those whose counts make up `system.served`. The others take the unserved."""
-        counts = {name: self.of(name).mean("count") for name in self.ranked("count", "sink")}
-        used = [name for name in counts if counts[name]]
-        surplus = sum(counts.values()) - self.of("system").mean("served")
-        choices = (c for size in range(len(used) + 1) for c in combinations(used[::-1], size))
-        for unserved in islice(choices, _MOST_CHOICES if "served" in self.of("system") else 0):
-            if math.isclose(sum(map(counts.__getitem__, unserved)), surplus, abs_tol=1e-6):
-                return [name for name in counts if name not in unserved]
-        return list(counts)
+        sinks = self.ranked("count", "sink")
+        return [name for name in sinks if name not in self.results.unserved_sinks]
 
     def resources(self) -> list[str]:
         """Pools, and stations with servers of their own, the busiest first."""

@@ -43,7 +43,7 @@ def page(results: Results, layouts: Mapping[str, Layout]) -> str:
         headlines=headlines(figures, seconds_per_unit),
         bottleneck=bottleneck,
         explanation=explained(bottleneck) if bottleneck else None,
-        bars=[] if figures.are_differences else utilisation.bars(figures, bottleneck),
+        bars=[] if figures.results.are_differences else utilisation.bars(figures, bottleneck),
         parts_of_time=utilisation.PARTS,
         not_busy=utilisation.NOT_BUSY,
         tables=_tables(figures),

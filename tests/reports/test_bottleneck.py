@@ -1,6 +1,5 @@
 """Models whose bottleneck is known from theory. Entities arrive once a minute."""
 
-from dataclasses import replace
 
 import pytest
 from pytest import approx
@@ -28,7 +27,7 @@ def run(*blocks, pools=(), gap="exponential(mean=1)", after=(), replications=6, 
     resources = {name: ff.ResourcePool(capacity=size) for name, size in dict(pools).items()}
     settings = ff.RunSettings(duration=2200, warmup=200, replications=replications, seed=seed)
     model = ff.Model(flow=flow, resources=resources, time_unit="min", run=settings)
-    return model.run(details=True, workers=1)
+    return model.run(workers=1)
 
 
 def judged(results):
@@ -116,10 +115,9 @@ def test_blocked_stations_pass_the_blame_down_the_line():
     results = run(station("a", 0.2), station("b", 0.3, **tight), station("c", 0.8, **tight))
     assert results["a.queue_mean"].mean > 1
     assert results["c.queue_mean"].mean == 0
-    for each in (results, replace(results, details=None)):
-        names, words = judged(each)
-        assert names == {"c"}
-        assert "'a' is not the cause" in words
+    names, words = judged(results)
+    assert names == {"c"}
+    assert "'a' is not the cause" in words
 
 
 def ward(beds, doctors, rest):
@@ -142,7 +140,6 @@ def test_a_bed_that_is_held_while_waiting_for_the_doctor_is_not_to_blame():
     assert text_of(of_class(page, "culprit")[0]).startswith("doctor")
     [bed] = (each for each in find_bottleneck(Figures(results)).suspects if each.name == "bed")
     assert bed.load == approx((0.85 + 0.1) / 2, abs=0.02)
-    assert "may only be held" in judged(replace(results, details=None))[1]
 
 
 def test_a_bed_that_is_really_in_use_is():
@@ -169,8 +166,9 @@ def test_a_group_queue_waits_for_its_most_loaded_station():
     hall = ff.GroupQueue(name="hall", visits={"entity": {"eyes": 1, "ears": 1}}, next="out")
     rooms = [station(n, t, queue_capacity=0) for n, t in (("eyes", 0.3), ("ears", 0.8))]
     results = run(hall, after=rooms)
-    assert judged(results)[0] == {"ears"}
-    assert "not for a resource" not in judged(replace(results, details=None))[1]
+    names, words = judged(results)
+    assert names == {"ears"}
+    assert "not for a resource" not in words
 
 
 def test_a_wait_for_a_batch_is_for_no_resource():
