@@ -76,6 +76,7 @@ class Failures(Action):
         if task is not None:
             unit.set_state(WORKING)
             task.go_on()
+            unit.became_interruptible()
         elif unit.state == DOWN:
             unit.pool.at_rest(unit)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Final
 
 from netcore.engine.clock import INFINITY, TIMEOUT, Action, Fault
@@ -49,6 +50,9 @@ class Batch(Gathering):
 
     def free_starts(self) -> float:
         return float(self.size)
+
+    def needs_no_place(self, entity: Entity) -> bool:
+        return self.queue.value < self.size <= self.queue.value + len(self.blocked)
 
     def put(self, waiter: Waiter) -> None:
         self.line.add(waiter)
@@ -119,13 +123,14 @@ class Family(Action):
         super().__init__()
         self.out = 0
         self.waiter: Waiter | None = None
+        self.station: Station | None = None  # where the original waits, or is blocked
 
     def fire(self) -> None:
         self.out -= 1
-        waiter = self.waiter
-        if not self.out and waiter is not None:
-            waiter.station.line.add(waiter)
-            waiter.station.clock.defer(waiter.station)
+        if not self.out and self.station is not None:
+            self.station.clock.defer(self.station)
+            if self.waiter is not None:
+                self.waiter.station.line.add(self.waiter)
 
 
 class Split(Block):
@@ -161,9 +166,11 @@ class Reunion(Station):
         self._originals: dict[Waiter, None] = {}
 
     def enter(self, entity: Entity) -> Block | None:
-        if entity.noted(FAMILY) is not None:
-            if self.could_start(entity):
+        family: Family | None = entity.noted(FAMILY)
+        if family is not None:
+            if not family.out:
                 return self.start(entity, 0.0)
+            family.station = self
             self.join(entity)
             return None
         parents: Family | None = entity.take_note(ON_DEPARTURE)
@@ -183,6 +190,9 @@ class Reunion(Station):
 
     def standing_room(self) -> float:
         return INFINITY
+
+    def needs_no_place(self, entity: Entity) -> bool:
+        return self.could_start(entity)
 
     def put(self, waiter: Waiter) -> None:
         """It goes in the line only when it is ready."""
@@ -223,6 +233,13 @@ class Assemble(Gathering):
 
     def standing_room(self) -> float:
         return INFINITY
+
+    def needs_no_place(self, entity: Entity) -> bool:
+        """If the first few who are blocked are just what a set lacks."""
+        waiting = [waiter.entity.type for waiter in self.waiters()]
+        lacking = list((Counter(self.kinds) - Counter(waiting)).elements())
+        next_in = [self.blocked[n].type for n in range(min(len(lacking), len(self.blocked)))]
+        return len(lacking) > 0 and Counter(lacking) == Counter(next_in)
 
     def put(self, waiter: Waiter) -> None:
         if waiter.entity.type not in self._lines:

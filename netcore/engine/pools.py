@@ -158,6 +158,7 @@ class Pool(Part):
         self.most = max(self.most, self.scheduled.value)
         crew.target = target
         self.enlarge(crew, int(target))
+        self._reconsider_preemption()
         # Those who have not yet gone stay on, before others come in.
         for unit in sorted(crew.units, key=_is_off):
             if crew.present < target and not unit.on_duty:
@@ -178,6 +179,12 @@ class Pool(Part):
         self.withdraw(unit)
         unit.on_duty = False
         unit.crew.present -= 1
+        self._reconsider_preemption()
+
+    def _reconsider_preemption(self) -> None:
+        """Units are not taken from a crew with a surplus, which may just have ended."""
+        if self.recall is not None:
+            self.requests.reconsider()
 
     def _call_in(self, unit: Unit) -> None:
         unit.on_duty = True

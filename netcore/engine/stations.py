@@ -86,6 +86,10 @@ class Station(Block):
     def takes_a_place(self, waiter: Waiter) -> bool:
         return waiter.waiting
 
+    def needs_no_place(self, entity: Entity) -> bool:
+        """Would a blocked entity go on at once, though the queue is full?"""
+        return not self.places_taken() and self.could_start(entity)
+
     def vacate(self, seat: Seat) -> None:
         raise NotImplementedError
 
@@ -159,7 +163,9 @@ class Station(Block):
         self.queue.add(1.0)
         self.put(waiter)
         if self.timeout is not None:
-            self.clock.after(self.timeout.of(entity), waiter, TIMEOUT)
+            patience = self.timeout.of(entity)
+            if patience != INFINITY:
+                self.clock.after(patience, waiter, TIMEOUT)
         if run.watcher is not None:
             run.watcher.happened(entity, "wait")
         return waiter
@@ -187,7 +193,7 @@ class Station(Block):
 
     def _has_room_for(self, entity: Entity) -> bool:
         taken = self.places_taken()
-        return taken < self.queue_capacity or (not taken and self.could_start(entity))
+        return taken < self.queue_capacity or self.needs_no_place(entity)
 
     def _block(self, entity: Entity) -> None:
         self.blocked.append(entity)

@@ -53,7 +53,12 @@ class Demands:
     def equip(self, block: Seize, spec: blocks.Seizing, site: Site) -> None:
         block.reserves = spec.reserve
         for name, written in getattr(spec, "amounts", {}).items():
-            how_much = self._quantities.value(written, site / "amounts" / name, otherwise=0.0)
+            at = site / "amounts" / name
+            how_much = self._quantities.value(written, at, otherwise=0.0)
+            for kind in self._context.types.values():
+                own = how_much.for_type(kind.index)
+                if own.is_fixed() and own.constant < 0:
+                    raise at.refuse(f"An amount must be 0 or more, not {own.constant:g}.")
             block.amounts.append((self._amount(name, site / "amounts"), how_much))
         if spec.preempt is None:
             return

@@ -41,6 +41,8 @@ def connect_queues(blocks: Iterable[Block]) -> None:
     for block in blocks:
         if isinstance(block, Seize) and block.is_watched:
             block.requests.is_watched = True
+        if isinstance(block, Hold) and block.upstream:
+            block.clock.defer(block)  # so that it tests its condition for those who wait upstream
 
 
 def stations_after(queue: Queue) -> list[Station]:

@@ -86,6 +86,8 @@ class Timetables:
             return self._by_the_clock(values, site)
         constant = self._quantities.constant
         changes = {constant(key, site / key, TIME): value for key, value in values.items()}
+        if len(changes) < len(values):
+            raise site.refuse("Two of these are the same time; give each time once.")
         period = constant(written.get("repeat", 0), site / "repeat", TIME)
         if "repeat" in written and period <= max(changes):
             raise (site / "repeat").refuse("It must be later than the last time in the schedule.")
