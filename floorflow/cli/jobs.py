@@ -17,6 +17,7 @@ from netcore.files import atomic_path, write_text
 from netcore.layout.layout import Layout
 from netcore.model.problems import as_text
 from netcore.names import matching, suggestion
+from netcore.results.clock import DAY, clock_text
 
 MODEL_SUFFIXES = (".yaml", ".yml")
 DEMO_GIF = {"size": (800, 450), "seconds": 12, "fps": 20}
@@ -104,10 +105,13 @@ def render(model: Model, out: Path, **how: Any) -> None:
     terminal.warn(model.plan_warnings())
     with terminal.progress(f"Rendering {out.name}") as progress:
         start, end = animate(model, out, progress=progress, **how)
-    span = f"{start:g}" if start == end else f"{start:g} to {end:g}"
+    times = list(dict.fromkeys([start, end]))
+    seconds = [model.settings.start_seconds + time * model.seconds_per_unit for time in times]
+    clock = " to ".join(clock_text(each, weekday=seconds[-1] >= DAY) for each in seconds)
+    span = f"{' to '.join(f'{time:g}' for time in times)} {model.time_unit}, or {clock}"
     chosen = how.get("start") is None and how.get("end") is None
     hint = " (--start and --end choose another)" if chosen else ""
-    terminal.say(f"Wrote {out}, which shows time {span} {model.time_unit}{hint}.")
+    terminal.say(f"Wrote {out}, which shows time {span}{hint}.")
 
 
 def demo(name: str, out: Path | None) -> None:

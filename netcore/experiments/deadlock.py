@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from netcore.engine.grouping import Batch
 from netcore.engine.pools import Pool
+from netcore.engine.queues import LOOK_AHEAD, Hold, Queue
 from netcore.engine.requests import SLACK, Option, Seize
-from netcore.engine.run import Entity
+from netcore.engine.run import Entity, Passage
 from netcore.engine.services import Servers
 from netcore.engine.stations import SEAT, Seat, Station
 from netcore.wiring.assembly import Assembly
@@ -25,6 +26,12 @@ class _Waiting:
     rank: tuple[float, int]
     since: float | None
     """None for one that is blocked before the station."""
+    queue: Queue | None = None
+    """Where it is instead, until the station can start it."""
+
+    @property
+    def is_in_line(self) -> bool:
+        return self.since is not None and self.queue is None
 
     @property
     def seat(self) -> Seat | None:
@@ -53,7 +60,8 @@ def deadlock_report(assembly: Assembly, at_a_standstill: bool) -> str | None:
         return None
     groups: dict[tuple[str, str, bool], list[_Waiting]] = {}
     for each in stuck or waiting:
-        groups.setdefault((each.station.name, _holdings(each), each.since is None), []).append(each)
+        place = each.queue or each.station
+        groups.setdefault((place.name, _holdings(each), each.since is None), []).append(each)
     lines = [_describe(group) for group in list(groups.values())[:LISTED]]
     return "\n".join([*lines, _advice(stuck, waiting)])
 
@@ -72,14 +80,28 @@ def _keeps_holders(station: Station) -> bool:
 
 def _everyone_waiting(assembly: Assembly) -> Iterator[_Waiting]:
     for station in _stations(assembly):
+        fed = _fed_by(station) if isinstance(station, Queue) else None
+        queue = station if fed and isinstance(station, Queue) else None
         for waiter in station.waiters() if station.held_up else ():
-            yield _Waiting(waiter.entity, station, (-waiter.priority, waiter.order), waiter.since)
+            rank = (-waiter.priority, waiter.order)
+            yield _Waiting(waiter.entity, fed or station, rank, waiter.since, queue)
         yield from (_Waiting(entity, station, (0.0, 0), None) for entity in station.blocked)
+
+
+def _fed_by(queue: Queue) -> Station | None:
+    """The one block that all in the Queue wait for, if it is known what they will ask of it."""
+    block = None if isinstance(queue, Hold) else queue.next
+    for _ in range(LOOK_AHEAD):
+        if isinstance(block, Passage):
+            block = block.next
+    known = isinstance(block, Servers) or (isinstance(block, Seize) and not block.amounts)
+    return block if known and isinstance(block, Station) else None
 
 
 def _could_be_stuck(each: _Waiting) -> bool:
     """Not if it can time out, or if what it waits for is beyond this analysis or the model."""
-    if each.station.timeout is not None or not isinstance(each.station, Seize | Servers):
+    can_give_up = (each.queue or each.station).timeout is not None
+    if can_give_up or not isinstance(each.station, Seize | Servers):
         return False
     fits = (all(need.count * SLACK <= need.pool.most for need in o.needs) for o in each.options)
     return not each.options or any(fits)
@@ -102,7 +124,7 @@ class _Leftovers:
         self._reserving = reserving
         self._taken: Stock = defaultdict(float)
         self._kept = Counter(each.seat.station for each in waiting if each.seat)
-        self._queues = Counter(each.station for each in waiting if each.since is not None)
+        self._queues = Counter(each.station for each in waiting if each.is_in_line)
         for each in waiting:
             for pool, count in each.held.items():
                 self._taken[pool] += count
@@ -120,7 +142,7 @@ class _Leftovers:
         for option, claim in zip(each.options, claims, strict=True):
             if all(claim[need.pool] >= need.count * SLACK for need in option.needs):
                 return True
-        if self._reserving and not is_blocked and isinstance(station, Seize) and station.reserves:
+        if self._reserving and each.is_in_line and isinstance(station, Seize) and station.reserves:
             for pool, count in max(claims, key=lambda claim: sum(claim.values())).items():
                 self._taken[pool] += count
         return False
@@ -133,7 +155,7 @@ class _Leftovers:
 def _describe(group: list[_Waiting]) -> str:
     first = group[0]
     others = f" (and {len(group) - 1} more like it)" if len(group) > 1 else ""
-    where = f"'{first.station.name}'"
+    where = f"'{(first.queue or first.station).name}'"
     if first.since is None:
         what = f"is blocked, as {where} is full"
     else:

@@ -31,7 +31,7 @@ def record(
         run.clock.now * run.seconds_per_unit,
         scenario.layouts,
         recorder.actors,
-        recorder.gauges(),
+        [gauge for gauge in recorder.gauges() if gauge.kind != "queue" or any(gauge.values)],
         description.settings.start_seconds,
         assembly.flowchart(),
         recorder.events,
@@ -44,12 +44,12 @@ def _add_gauges(assembly: Assembly, recorder: Recorder) -> None:
     recorder.watch(assembly.run.inside, Gauge("Inside", "inside"))
     sinks = [block for block in blocks.values() if isinstance(block, Sink)]
     for sink in sinks:
-        label = "Finished" if len(sinks) == 1 else f"Left by {sink.name}"
+        label = "Finished" if len(sinks) == 1 else f"Left: {sink.name}"
         gauge = Gauge(label, "finished", of=sink.name)
         sink.finished = recorder.watch(Level(assembly.run.clock), gauge)
     for name, block in blocks.items():
         if isinstance(block, Station):
-            recorder.watch(block.queue, Gauge(f"Waiting at {name}", "queue", of=name))
+            recorder.watch(block.queue, Gauge(f"Queue: {name}", "queue", of=name))
         if isinstance(block, Servers):
             recorder.watch(block.busy, Gauge(f"{name} busy", "busy", int(block.servers), of=name))
         if isinstance(block, PoolService) and block.own_pool is not None:

@@ -1,7 +1,9 @@
 """Takes one assembled run from its start to its end."""
 
+import gc
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from netcore.engine.clock import Fault
 from netcore.engine.run import Entity, Part
@@ -15,9 +17,21 @@ EVENTS_PER_TURN = 4096
 """The engine hands control back this often, for Ctrl-C, progress and housekeeping."""
 EVENTS_IN_NO_TIME = 500_000
 """More than this at one instant, beyond 100 for each entity inside, is an endless loop."""
-FIRST_BACKLOG_CHECK = 1000
+FIRST_BACKLOG_CHECK = 1000.0
 SHORT_TURNS = 8
 """Samplers cut turns short. So many of those are due the housekeeping of a whole one."""
+OBJECTS_PER_COLLECTION = 50_000
+"""At Python's usual 700, the garbage collector spends longer on a long backlog than the engine."""
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], OBJECTS_PER_COLLECTION))  # 0 is off
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Simulation:
@@ -38,6 +52,7 @@ class Simulation:
         self._next_backlog_check = FIRST_BACKLOG_CHECK
         self._short_turns = 0
 
+    @_collecting_seldom()
     def finish(
         self,
         until: float = math.inf,

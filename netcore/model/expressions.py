@@ -15,6 +15,7 @@ from netcore.model.terms import (
     Term,
     Varies,
     apply,
+    as_name,
     common_dimension,
     fixed,
     remainder,
@@ -246,6 +247,31 @@ class _Compiler:
         values = self._list(ast.List(node.values))
         term = apply(lambda k, v: dict(zip(k, v, strict=True)), [keys, values], keys.dimension)
         return replace(term, is_text=keys.is_text)
+
+    @_compile.register
+    def _look_up(self, node: ast.Subscript) -> Term:
+        """`{1: 20, 2: 35}[entity.triage]`. Only the value that is found is worked out."""
+        table = node.value
+        if isinstance(table, ast.Name) and table.id in self._scope.parameters:
+            table = parse(str(self._scope.parameters[table.id]))
+        if not isinstance(table, ast.Dict) or None in table.keys:
+            raise ExpressionError("Look values up in a table, as in {1: 20, 2: 35}[entity.grade].")
+        terms = [
+            self._term(each) for each in (node.slice, *table.values, *filter(None, table.keys))
+        ]
+        wanted, *parts = (term.one_at_a_time() for term in terms)
+        values, keys = parts[: len(table.keys)], parts[len(table.keys) :]
+
+        def look_up(entity: Any) -> Any:
+            sought = wanted(entity)
+            for key, value in zip(keys, values, strict=True):
+                if same(key(entity), sought):
+                    return value(entity)
+            raise ExpressionError(f"The table has no value for {as_name(sought)}.")
+
+        found = terms[1 : len(values) + 1]
+        term = _lazy(look_up, terms, common_dimension(found))
+        return replace(term, is_text=any(each.is_text for each in found))
 
     @_compile.register
     def _call(self, node: ast.Call) -> Term:

@@ -62,7 +62,7 @@ class Gauge:
     """A figure that changes in steps, such as a queue's length. It is 0 before the first."""
 
     label: str
-    """Such as "Waiting at triage", "nurse busy" or "Finished"."""
+    """Such as "Queue: triage", "nurse busy" or "Finished"."""
     kind: Literal["inside", "finished", "queue", "busy", "capacity"]
     limit: int | None = None
     """The capacity, for busy units and servers."""

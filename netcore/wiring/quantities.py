@@ -18,6 +18,8 @@ from netcore.wiring.context import Context, Site, named
 from netcore.wiring.scope import Names, Scope
 from netcore.wiring.views import adapted
 
+_NEVER = Value(math.inf)
+
 
 class Quantities:
     def __init__(self, context: Context) -> None:
@@ -48,6 +50,16 @@ class Quantities:
         if term.varies == Varies.AT_RANDOM:
             return Drawn(term.draws())
         return _as_numbers(term.evaluate, site)
+
+    def limit(self, written: Written | None, site: Site) -> Value | None:
+        """A time that may be `inf`, for none."""
+        if isinstance(written, Mapping):
+            return ByType(self._by_type(written, site, lambda w, at: self.limit(w, at) or _NEVER))
+        if isinstance(written, str | float):
+            term = self._term(written, site, TIME, per_entity=True)
+            if term.varies == Varies.NEVER and term.evaluate(None) == math.inf:
+                return None
+        return self.optional(written, site, TIME)
 
     def condition(self, written: Written, site: Site) -> Value:
         value = self.value(written, site, otherwise=0.0)

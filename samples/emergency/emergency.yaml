@@ -34,7 +34,7 @@ flow:
                6.6, 6.4, 6.2, 6, 6, 6.2, 6.4, 6.2, 5.6, 5, 4.2, 3.6]
     attributes:
       triage: "discrete({1: 2, 2: 15, 3: 43, 4: 40})"
-      admitted: chance(1.1 - 0.26 * entity.triage)     # from 84% of class 1 to 6% of class 4
+      admitted: "chance({1: 0.84, 2: 0.58, 3: 0.32, 4: 0.06}[entity.triage])"
       door: "'Ambulance entrance' if entity.triage == 1 else 'Entrance'"
     priority: 4 - entity.triage
   - {type: NetworkEnter, node: entity.door, speed: 1 m/s}
@@ -60,7 +60,7 @@ flow:
   - type: NetworkSeize
     name: bed
     resources: [cubicle]
-    timeout: 1 d if entity.triage == 2 else patience
+    timeout: inf if entity.triage == 2 else patience
     unserved: walk out
   - {type: NetworkMoveTo, to_resource: cubicle}
   - {type: NetworkSeize, name: assessment, resources: [doctor]}
@@ -80,7 +80,9 @@ flow:
   - {type: Delay, time: "triangular(6, 10, 18)"}
   - {type: NetworkMoveTo, to: entity.bed}
   - {type: NetworkRelease, resources: [x-ray room, porter]}
-  - {type: Delay, name: treatment, time: "lognormal(mean=42, sd=22) * min(3, 5 - entity.triage)"}
+  - type: Delay
+    name: treatment
+    time: "lognormal(mean=42, sd=22) * {1: 3, 2: 3, 3: 2, 4: 1}[entity.triage]"
 
   # Some are admitted and the rest go home. Either way the bed is then cleaned.
   - {type: SelectOutput, name: admit, conditions: {wait for ward: entity.admitted}, next: discharge}

@@ -33,19 +33,19 @@ flow:
       cook: {blood test: 1, chest X-ray: 1, skin: 1, throat: 1, teeth: 1}
     next: certificate
 
-  # With no queue at a door, people wait in the one room and take the first specialist who is free.
-  - {type: Service, name: eyes, servers: eye_doctors, time: "lognormal(mean=11, sd=3)", queue_capacity: 0}
-  - {type: Service, name: blood test, resources: [nurse], time: "triangular(3, 4, 8)", queue_capacity: 0}
-  - {type: Service, name: ECG, resources: [nurse], time: "triangular(5, 7, 10)", queue_capacity: 0}
-  - {type: Service, name: hearing, time: "triangular(6, 8, 12)", queue_capacity: 0}
-  - {type: Service, name: lungs, time: "triangular(7, 10, 15)", queue_capacity: 0}
-  - {type: Service, name: chest X-ray, time: "triangular(4, 5, 9)", queue_capacity: 0}
-  - {type: Service, name: orthopaedist, time: "lognormal(mean=12, sd=4)", queue_capacity: 0}
-  - {type: Service, name: neurologist, time: "lognormal(mean=14, sd=4)", queue_capacity: 0}
-  - {type: Service, name: psychologist, time: "lognormal(mean=18, sd=5)", queue_capacity: 0}
-  - {type: Service, name: skin, time: "lognormal(mean=8, sd=3)", queue_capacity: 0}
-  - {type: Service, name: throat, resources: [ENT doctor], time: "lognormal(mean=8, sd=3)", queue_capacity: 0}
-  - {type: Service, name: teeth, resources: [dentist], time: "lognormal(mean=12, sd=4)", queue_capacity: 0}
+  # People wait in the one room and take the first specialist who is free.
+  - {type: Service, name: eyes, servers: eye_doctors, time: "lognormal(mean=11, sd=3)"}
+  - {type: Service, name: blood test, resources: [nurse], time: "triangular(3, 4, 8)"}
+  - {type: Service, name: ECG, resources: [nurse], time: "triangular(5, 7, 10)"}
+  - {type: Service, name: hearing, time: "triangular(6, 8, 12)"}
+  - {type: Service, name: lungs, time: "triangular(7, 10, 15)"}
+  - {type: Service, name: chest X-ray, time: "triangular(4, 5, 9)"}
+  - {type: Service, name: orthopaedist, time: "lognormal(mean=12, sd=4)"}
+  - {type: Service, name: neurologist, time: "lognormal(mean=14, sd=4)"}
+  - {type: Service, name: psychologist, time: "lognormal(mean=18, sd=5)"}
+  - {type: Service, name: skin, time: "lognormal(mean=8, sd=3)"}
+  - {type: Service, name: throat, resources: [ENT doctor], time: "lognormal(mean=8, sd=3)"}
+  - {type: Service, name: teeth, resources: [dentist], time: "lognormal(mean=12, sd=4)"}
 
   - {type: Service, name: certificate, resources: [physician], time: "lognormal(mean=7, sd=2)"}
   - {type: Sink, name: done, target: 2 h}

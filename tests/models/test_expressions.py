@@ -64,6 +64,10 @@ def test_an_entitys_own_speed_keeps_its_unit_in_a_time():
     assert stay(ff.Model(plan=line(("A", 0)), time_unit="min", flow=flow).run()) == approx(1)
 
 
+def test_a_table_can_be_a_parameter():
+    assert delay("minutes[entity.number]", minutes="{1: 2 min, 2: 3 min}") == 120
+
+
 def test_parameters_build_on_each_other_and_leave_written_units_alone():
     assert delay("total + 30 s + s", "min", total="2 * part", part="1 h", s=7) == 127.5
 
@@ -79,6 +83,8 @@ def test_parameters_build_on_each_other_and_leave_written_units_alone():
         ("101", 101),
         ("2 min", 120),
         ("entity.two * 3", 6),
+        ("{1: 1 / 0.5, 2: 3 min}[entity.two]", 180),
+        ("{'Entity': 'yes', 'b': 'no'}[entity.type]", "yes"),
         ("discrete({'red': 1, 'blue': 0})", "red"),
     ],
 )
@@ -137,6 +143,7 @@ def test_discrete_distributions(expression, shares):
         ("1,5", "decimals with a point"),
         ("uniform(1, 2", "brackets"),
         ("-3", "0 or more"),
+        ("{1: 2}[3]", "no value for 3"),
         ("1 / 0", "division by zero"),
         ("nurse", "Did you mean 'nurses'"),
         ("loop", "by way of itself"),

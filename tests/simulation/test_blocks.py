@@ -84,6 +84,20 @@ def test_the_unserved_take_their_exit():
     assert means(results, "done.count", "desk.lost", "left.time_in_system_mean") == [2, 2, 5]
 
 
+@pytest.mark.parametrize(
+    ("timeout", "lost"),
+    [
+        ("inf", 0),
+        ("inf if entity.number == 2 else 1", 1),
+        ({"entity": "inf"}, 0),
+        ({"entity": 1}, 2),
+    ],
+)
+def test_a_timeout_of_inf_is_none(timeout, lost):
+    results = run(ff.Source(at=[0, 0, 0]), ff.Service(name="desk", time=5, timeout=timeout), DONE)
+    assert results["desk.lost"].mean == lost
+
+
 def test_a_cancelled_timeout_does_not_prolong_the_run():
     results = run(ff.Source(at=[0, 0]), ff.Service(time=1, timeout=1000), DONE)
     assert results["system.duration"].mean == 2

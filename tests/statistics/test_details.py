@@ -165,7 +165,7 @@ def test_results_as_frames(monkeypatch):
     assert math.isnan(frame.loc["a.max", "half_width"])
     assert results.to_frame(samples=True)["a.count"].to_dict() == {1: 1, 2: 3}
     monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(ImportError, match=r"pip install 'floorflow\[pandas\]'"):
+    with pytest.raises(ImportError, match="pip install pandas"):
         results.to_frame()
 
 

@@ -41,7 +41,7 @@ class Waiting(Timed):
     when_full: Literal["refuse", "block"] = "refuse"
     """One more leaves unserved, or stays upstream and keeps its server there."""
     timeout: Expression | None = None
-    """How long an entity waits before it leaves unserved."""
+    """How long an entity waits before it leaves unserved; `inf` for ever."""
     unserved: Name | None = None
     """The block that unserved entities go to. With none they release their units and vanish."""
     shape: Name | None = None

@@ -39,7 +39,7 @@ class Kit:
     def with_queue(self, station: S, spec: specs.Waiting, site: Site) -> S:
         quantities = self.quantities
         station.priority = quantities.optional(spec.priority, site / "priority")
-        station.timeout = quantities.optional(spec.timeout, site / "timeout", TIME)
+        station.timeout = quantities.limit(spec.timeout, site / "timeout")
         if spec.queue_capacity is not None:
             places = quantities.whole(spec.queue_capacity, site / "queue_capacity")
             station.queue_capacity = float(places)
