@@ -29,7 +29,7 @@ MOST_GROWTH_MB = 5
 
 UNIT_TIME = "exponential(mean=1)"
 BY_DEADLINE = "-now - exponential(mean=backlog)"
-"""Requests join all along the line, not just at an end."""
+"""The hardest order: no two priorities are alike, and requests join all along the line."""
 TWO_ROOMS = ff.Layout(
     (ff.Node("A", ((0.0, 0.0),)), ff.Node("B", ((1.0, 0.0),))),
     (ff.Segment("A", "B", ((0.0, 0.0), (1.0, 0.0))),),
@@ -118,6 +118,10 @@ def starved(length: int) -> ff.Model:
     return desk(length, ff.Source(entity="hog", at=[0]), time=times, timeout=5)
 
 
+def tie_knot(entity: ff.Entity) -> None:
+    entity.itself = entity
+
+
 def ward(length: int) -> ff.Model:
     shifts = {
         "day": {"hours": "07:00-19:00", "capacity": 4},
@@ -141,6 +145,7 @@ RUNS: dict[str, Callable[[int], object]] = {
     "Timeouts, mostly cancelled": lambda length: desk(length, timeout=20).run(),
     "Timeouts beyond the end, all cancelled": lambda length: desk(length, timeout=1e9).run(),
     "Timeouts at a server that is never free": lambda length: starved(length).run(),
+    "Hooks that keep a cycle of references": lambda length: desk(length, on_enter=tie_knot).run(),
     "Shifts and breakdowns": lambda length: ward(length).run(),
     "The same with details": lambda length: ward(length).run(details=True),
 }

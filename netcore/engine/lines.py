@@ -45,7 +45,7 @@ class Line:
     def __init__(self) -> None:
         self._in_order: deque[Waiter] = deque()
         self._overtaking: list[tuple[float, int, Waiter]] = []
-        self._adds_to_sweep = SWEEP_SLACK
+        self._sweep_at = SWEEP_SLACK
 
     def add(self, waiter: Waiter) -> None:
         in_order = self._in_order
@@ -55,8 +55,7 @@ class Line:
             in_order.appendleft(waiter)
         else:
             heappush(self._overtaking, (-waiter.priority, waiter.order, waiter))
-        self._adds_to_sweep -= 1
-        if not self._adds_to_sweep:
+        if len(in_order) + len(self._overtaking) > self._sweep_at:
             self._sweep()
 
     def _sweep(self) -> None:
@@ -64,7 +63,7 @@ class Line:
         self._in_order = deque([waiter for waiter in self._in_order if waiter.waiting])
         self._overtaking = [entry for entry in self._overtaking if entry[2].waiting]
         heapify(self._overtaking)
-        self._adds_to_sweep = len(self._in_order) + len(self._overtaking) + SWEEP_SLACK
+        self._sweep_at = 2 * (len(self._in_order) + len(self._overtaking)) + SWEEP_SLACK
 
     def pop(self) -> Waiter | None:
         while True:

@@ -42,3 +42,10 @@ def test_objects_do_not_pile_up(keys, served):
     assert results["done.count"].mean == served
     assert results["desk.lost"].mean == (0 if served else LENGTH - 1)
     assert counts[1] - counts[0] < LENGTH / 2
+
+
+def test_a_failed_run_leaves_the_garbage_collector_as_it_was():
+    before = gc.get_threshold()
+    with pytest.raises(ff.RunError):
+        ff.Model(flow=[ff.Source(at=[0]), ff.Sink(on_enter=lambda: 1 / 0)]).run()
+    assert gc.get_threshold() == before
