@@ -72,6 +72,8 @@ class Seize(Station):
             raise Fault(f"its pools work in the network '{self.network.name}', not this one")
         option = self._at_once(entity)
         if option is None:
+            if self.amounts:
+                self.options_for(entity)  # measured on arrival, not whenever it is first looked at
             self.join(entity)
             return None
         if self.requests.is_preemptive:

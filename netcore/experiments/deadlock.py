@@ -74,7 +74,8 @@ def _stations(assembly: Assembly) -> list[Station]:
 
 def _keeps_holders(station: Station) -> bool:
     """A deadlock needs someone who waits while holding something. Most backlogs have nobody."""
-    waiters = station.waiters() if station.held_up and isinstance(station, Seize | Servers) else ()
+    matters = station.held_up and isinstance(station, Seize | Servers | Queue)
+    waiters = station.waiters() if matters else ()
     return bool(station.blocked) or any(waiter.entity.units for waiter in waiters)
 
 
@@ -100,7 +101,7 @@ def _fed_by(queue: Queue) -> Station | None:
 
 def _could_be_stuck(each: _Waiting) -> bool:
     """Not if it can time out, or if what it waits for is beyond this analysis or the model."""
-    can_give_up = (each.queue or each.station).timeout is not None
+    can_give_up = each.since is not None and (each.queue or each.station).timeout is not None
     if can_give_up or not isinstance(each.station, Seize | Servers):
         return False
     fits = (all(need.count * SLACK <= need.pool.most for need in o.needs) for o in each.options)

@@ -128,6 +128,11 @@ def test_amounts_are_granted_strictly_in_order(play):
     assert run["money.utilization"] == 14 / 20
 
 
+def test_an_amount_is_measured_when_its_entity_comes(play):
+    spend = ff.Service(time=10, amounts={"money": "5 if now < 9 else 1"}, reserve=False)
+    assert play(spend, at=[0] * 4, resources={"money": {"amount": 5}}).done == [10, 20, 30, 40]
+
+
 def test_fractions_of_an_amount_add_up_to_the_whole(play):
     spend = ff.Service(time=1, amounts={"area": 0.1})
     assert play(spend, at=[0] * 4, resources={"area": {"amount": 0.3}}).done == [1, 1, 1, 2]

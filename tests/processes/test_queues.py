@@ -103,14 +103,28 @@ def test_a_blocked_entity_keeps_its_server(play, first, places, starts, blocked)
     assert (run[f"{owner}.blocked"], run[f"{owner}.utilization"]) == (blocked / 16, 3 / 16)
 
 
-def test_blocking_in_a_circle_is_a_deadlock_while_the_rest_runs_on(play):
-    full = {"time": 1, "queue_capacity": 0, "when_full": "block"}
+@pytest.mark.parametrize("timeout", [None, 3])  # the blocked are in no queue, so never time out
+def test_blocking_in_a_circle_is_a_deadlock_while_the_rest_runs_on(play, timeout):
+    full = {"time": 1, "queue_capacity": 0, "when_full": "block", "timeout": timeout}
     with pytest.raises(ff.RunError, match=r"(?s)holds a server of 'x'.*block each other"):
         play(
             ff.Source(entity="a", at=[0, 0], next="x"),
             ff.Source(entity="b", interarrival=1, next="done"),
             ff.Service(name="x", **full),
             ff.Service(name="y", next={"x": 1, "done": "entity.type == 'b'"}, **full),
+            run={"duration": 50},
+        )
+
+
+def test_a_deadlock_through_a_queue_is_found_while_the_rest_runs_on(play):
+    blocks = ff.Seize(resources=["crew"]), ff.Delay(time=1), ff.Queue(name="again")
+    with pytest.raises(ff.RunError, match="entity 1 holds crew and has waited at 'again' since 6"):
+        play(
+            *blocks,
+            ff.Service(time=1, resources=["crew"]),
+            ff.Release(),
+            interarrival=5,
+            resources={"crew": {}},
             run={"duration": 50},
         )
 
