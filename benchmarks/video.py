@@ -43,8 +43,9 @@ def _time_in_new_process(tool: str, suffix: str) -> float:
 
 def _time(tool: str, target: Path) -> float:
     import video_funcanimation as peer
+    from floorflow.render.video import animation, mp4  # noqa: F401 (loaded untimed)
 
-    from floorflow.render import animation, mp4, save_animation  # noqa: F401 (loaded untimed)
+    from floorflow.render import save_animation
 
     before = sum(os.times()[:4])
     if tool == "floorflow":

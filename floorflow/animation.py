@@ -15,8 +15,8 @@ from netcore.errors import InputError
 from netcore.model.calendar import is_clock_time
 from netcore.model.settings import AUTO
 from netcore.results.clock import DAY, clock_text
+from netcore.results.playback.window import flow_window, liveliest_start
 from netcore.results.trace import Trace
-from netcore.results.window import flow_window, liveliest_start
 
 DEFAULT_SECONDS = 20.0
 DEFAULT_SPEED_UP = 20.0

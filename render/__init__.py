@@ -15,9 +15,9 @@ __all__ = ["results_page", "save_animation", "save_plan", "topology_page"]
 
 def save_plan(layout: "Layout", target: Path, size: tuple[int, int] = (1600, 1000)) -> None:
     """Write a PNG of the network over the drawing, with errors and warnings marked."""
-    from . import plan_picture
+    from .plan import picture
 
-    plan_picture.save_plan(layout, target, size)
+    picture.save_plan(layout, target, size)
 
 
 def save_animation(
@@ -40,7 +40,7 @@ def save_animation(
     in metres, and `network` defaults to the first. `view` defaults to the plan, if there is one.
     `progress` gets the frames done and their total.
     """
-    from . import animation
+    from .video import animation
 
     timing = animation.Timing(start, end, seconds, fps)
     animation.save_animation(trace, target, timing, size, region, network, view, progress)

@@ -73,7 +73,7 @@ def show_results(results: "Results") -> None:
     from rich import box
     from rich.table import Table
 
-    from netcore.results.tables import run_summary, summary_tables
+    from netcore.results.summary.tables import run_summary, summary_tables
 
     console = _console()
     console.print(_safe(f"\n{results.title}: {run_summary(results)}"), style="bold", soft_wrap=True)

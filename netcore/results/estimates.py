@@ -161,7 +161,7 @@ class Results(Mapping[str, Estimate]):
         return csv_text([[self.sample, *self], *rows])
 
     def _repr_html_(self) -> str:
-        from netcore.results.notebook import as_html
+        from netcore.results.summary.notebook import as_html
 
         return as_html(self)
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from netcore.results.bottleneck import Bottleneck
 from netcore.results.details import Details
 from netcore.results.digits import percent, rounded
-from netcore.results.figures import NOTHING, Figures
+from netcore.results.summary.bottleneck import Bottleneck
+from netcore.results.summary.figures import NOTHING, Figures
 
 from .. import colours
 from ..flowchart import draw_flowchart, lay_out

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from netcore.results.details import Details, Series
 from netcore.results.digits import number, rounded
-from netcore.results.figures import Figures
+from netcore.results.summary.figures import Figures
 
 from ..charts import Chart, Clock, histogram_chart, hourly_chart, series_chart
 

@@ -6,15 +6,15 @@ from itertools import islice
 
 from netcore.layout.layout import Layout
 from netcore.model.units import UNITS
-from netcore.results import tables
-from netcore.results.answer import headlines, story
-from netcore.results.bottleneck import Bottleneck, find_bottleneck
-from netcore.results.bottleneck_words import explained
 from netcore.results.details import Details
 from netcore.results.digits import with_margin
 from netcore.results.estimates import Results
-from netcore.results.figures import TYPE, Figures
 from netcore.results.measures import split
+from netcore.results.summary import tables
+from netcore.results.summary.answer import headlines, story
+from netcore.results.summary.bottleneck import Bottleneck, find_bottleneck
+from netcore.results.summary.bottleneck_words import explained
+from netcore.results.summary.figures import TYPE, Figures
 
 from . import galleries, utilisation
 from .flow import flow_picture

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from netcore.results.bottleneck import Bottleneck
 from netcore.results.digits import number, with_margin
-from netcore.results.figures import Figures, Measures
+from netcore.results.summary.bottleneck import Bottleneck
+from netcore.results.summary.figures import Figures, Measures
 
 PARTS = {
     "working": "Working",

@@ -1,17 +1,16 @@
 """Models whose bottleneck is known from theory. Entities arrive once a minute."""
 
-
 import pytest
 from pytest import approx
 from report_inputs import of_class, parsed, results_of, text_of
 
 import floorflow as ff
 from floorflow.render import results_page
-from netcore.results.answer import headlines
-from netcore.results.bottleneck import find_bottleneck
-from netcore.results.bottleneck_words import explained
-from netcore.results.figures import Figures
-from netcore.results.tables import summary_tables
+from netcore.results.summary.answer import headlines
+from netcore.results.summary.bottleneck import find_bottleneck
+from netcore.results.summary.bottleneck_words import explained
+from netcore.results.summary.figures import Figures
+from netcore.results.summary.tables import summary_tables
 
 
 def exponential(mean):

@@ -6,10 +6,10 @@ import pytest
 from report_inputs import results_of, works
 
 from floorflow.cli.terminal import show_results
-from netcore.results.answer import headlines, story
 from netcore.results.digits import percent
-from netcore.results.figures import Figures
-from netcore.results.tables import Table, run_summary, summary_tables
+from netcore.results.summary.answer import headlines, story
+from netcore.results.summary.figures import Figures
+from netcore.results.summary.tables import Table, run_summary, summary_tables
 
 T_ONE_DEGREE = 12.7062  # Student's t at 97.5%
 
@@ -173,7 +173,7 @@ def test_run_summary(durations, text):
 
 def test_the_terminal_summary_loads_no_plotting_or_templates():
     script = (
-        "import sys, netcore.results.tables;"
+        "import sys, netcore.results.summary.tables;"
         "sys.exit(any(name in sys.modules for name in ('matplotlib', 'jinja2')))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -6,7 +6,7 @@ import floorflow as ff
 from floorflow.starter import starter_model
 from netcore.layout.layout import Layout
 from netcore.layout.network import Segment
-from netcore.results.halts import halts_of
+from netcore.results.playback.halts import halts_of
 
 
 def shop(duration="1 h", **options):

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 import shapely
 from floorflow.render.flowchart import lay_out
-from floorflow.render.flowchart.crowd import Crowd, rows_of
+from floorflow.render.video.crowd import Crowd, rows_of
 from flowcharts import chain, group_queue, jackson, long_chain, one_desk
 from scipy import ndimage
 from video_files import coloured, decode
 
 from floorflow.render import save_animation
 from netcore.results.flowchart import Box, Event, Flowchart
-from netcore.results.halts import halts_of
+from netcore.results.playback.halts import halts_of
+from netcore.results.playback.window import flow_window
 from netcore.results.trace import Gauge, Trace
-from netcore.results.window import flow_window
 
 BLUE, AMBER, RED = (0x1F, 0x6F, 0xD6), (0xFF, 0xC5, 0x3D), (0xC8, 0x10, 0x2E)
 SIZE = (800, 450)

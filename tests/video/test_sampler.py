@@ -11,7 +11,7 @@ from video_scenes import box, eastward, patient, room, trace_of, trip, two_rooms
 from netcore.layout.drawing import Shape
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node
-from netcore.results.sampler import SPACING, Sampler
+from netcore.results.playback.sampler import SPACING, Sampler
 from netcore.results.trace import Placed, Trip
 
 WEST, EAST = shapely.box(0, 0, 10, 10), shapely.box(30, 0, 40, 10)

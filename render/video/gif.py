@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 from scipy.spatial import KDTree
 
-from .sheet import Pixels
+from ..sheet import Pixels
 
 FASTEST = 50
 """Frames a second. Browsers play shorter delays than a fiftieth of a second much slower."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from netcore.layout.findings import counted
-from netcore.results.bottleneck import find_bottleneck
-from netcore.results.bottleneck_words import explained
 from netcore.results.digits import number, with_margin
 from netcore.results.estimates import Part, Results
-from netcore.results.figures import TYPE, Figures, Measures
+from netcore.results.summary.bottleneck import find_bottleneck
+from netcore.results.summary.bottleneck_words import explained
+from netcore.results.summary.figures import TYPE, Figures, Measures
 
 WIDTH = 80
 """Columns of a terminal."""

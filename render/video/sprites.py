@@ -12,9 +12,9 @@ from shapely.geometry.base import BaseGeometry
 
 from netcore.results.trace import Look, State
 
-from . import colours
-from .colours import Rgb
-from .sheet import MODE
+from .. import colours
+from ..colours import Rgb
+from ..sheet import MODE
 
 Shown = Literal[State, "unserved"]
 """The states that a figure can be drawn in."""

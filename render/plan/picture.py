@@ -9,9 +9,9 @@ from netcore.files import atomic_path
 from netcore.layout.findings import Severity
 from netcore.layout.layout import Layout
 
-from . import colours
-from .plan import LEAST_MARGIN, Region, blank_axes, draw_plan, picture_of, plan_bounds
-from .sheet import Sheet, check_size, text_size
+from .. import colours
+from ..sheet import Sheet, check_size, text_size
+from .drawing import LEAST_MARGIN, Region, blank_axes, draw_plan, picture_of, plan_bounds
 from .view import View, centred
 
 _MARKERS: dict[Severity, str] = {"warning": "^", "error": "o"}

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from netcore.layout.findings import listed
-from netcore.results.bottleneck import (
+from netcore.results.digits import percent, rounded
+from netcore.results.summary.bottleneck import (
     FULL,
     NOTABLE_HOLD,
     NOTABLE_LOSS,
@@ -12,7 +13,6 @@ from netcore.results.bottleneck import (
     Bottleneck,
     Suspect,
 )
-from netcore.results.digits import percent, rounded
 
 MOST_EXPLAINED = 2
 """Of tied resources, and of those that only look busy."""

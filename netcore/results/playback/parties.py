@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from operator import attrgetter
 
-from netcore.results.sampler_stays import WALK, Stay
+from netcore.results.playback.stays import WALK, Stay
 from netcore.results.trace import Actor
 
 LONGEST_LAG = 30.0

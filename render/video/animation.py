@@ -10,12 +10,12 @@ from netcore.files import atomic_path
 from netcore.names import matching, suggestion
 from netcore.results.trace import Trace
 
+from ..plan import Region, plan_bounds
+from ..sheet import Pixels, check_size
 from . import gif
-from .flowchart.stage import FlowScene
+from .flow_scene import FlowScene
 from .frames import Frames
-from .plan import Region, plan_bounds
-from .sheet import Pixels, check_size
-from .stage import PlanScene
+from .plan_scene import PlanScene
 
 FPS_LIMITS = (0.1, 240.0)
 MOST_FRAMES = 1_000_000

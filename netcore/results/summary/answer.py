@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from netcore.results.bottleneck_words import quoted
 from netcore.results.digits import NO_VALUE, mean_and_margin, number, percent, rounded
 from netcore.results.estimates import Estimate
-from netcore.results.figures import NOTHING, Figures
+from netcore.results.summary.bottleneck_words import quoted
+from netcore.results.summary.figures import NOTHING, Figures
 
 MOST_TARGETS = 4
 MANY_INSIDE = 0.05

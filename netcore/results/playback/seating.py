@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from netcore.layout.drawing import Point
 from netcore.layout.network import Node
-from netcore.results.sampler_parties import Parties
-from netcore.results.sampler_spots import Floors, Spot
-from netcore.results.sampler_stays import Stay, changes_within, value_at
+from netcore.results.playback.parties import Parties
+from netcore.results.playback.spots import Floors, Spot
+from netcore.results.playback.stays import Stay, changes_within, value_at
 from netcore.results.trace import Actor
 
 BESIDE = 1.8

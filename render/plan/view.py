@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .plan import Region
+from .drawing import Region
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import av
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from .sheet import Pixels
+from ..sheet import Pixels
 
 X264 = {"preset": "veryfast", "crf": "23", "bf": "0"}
 """Most of a frame stands still, so deeper searches and B-frames cost much and gain little."""

@@ -9,16 +9,16 @@ from shapely import affinity
 
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node
-from netcore.results.sampler import Sampler, whole_rooms
+from netcore.results.playback.sampler import Sampler, whole_rooms
 from netcore.results.trace import Actor, Look, State, Trace
 
-from . import colours
-from .figures import Sprite, mask_of
+from .. import colours
+from ..plan import Region, blank_axes, draw_plan, picture_of, plan_bounds
+from ..plan.view import View
+from ..sheet import MODE
 from .panel import Key, state_key
-from .plan import Region, blank_axes, draw_plan, picture_of, plan_bounds
 from .scene import Group
-from .sheet import MODE
-from .view import View
+from .sprites import Sprite, mask_of
 
 FIGURE_HEIGHT = 0.95
 """Metres. Larger than life seen from above, so that figures can be told apart."""

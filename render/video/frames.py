@@ -11,12 +11,13 @@ from PIL import Image
 from netcore.results.clock import DAY, clock_text
 from netcore.results.trace import Trace
 
-from . import colours, lettering, panel
-from .figures import Shown, Sprite
+from .. import colours, lettering
+from ..plan.view import Box, centred
+from ..sheet import MODE, Pixels, Sheet, figures_width, text_size
+from . import panel
 from .panel import Line, Panel
 from .scene import Scene
-from .sheet import MODE, Pixels, Sheet, figures_width, text_size
-from .view import Box, centred
+from .sprites import Shown, Sprite
 
 HEADER, FOOTER = 3.3, 1.9
 """In heights of text."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from netcore.results.trace import Gauge, Look
 
-from . import colours, lettering
-from .colours import Rgb
-from .figures import Shown, Sprite
-from .sheet import Sheet, figures_width
-from .view import Box
+from .. import colours, lettering
+from ..colours import Rgb
+from ..plan.view import Box
+from ..sheet import Sheet, figures_width
+from .sprites import Shown, Sprite
 
 ROW = 1.85
 TIGHTEST_ROW = 1.45

@@ -16,10 +16,10 @@ import networkx as nx
 import numpy as np
 
 from netcore.layout.drawing import Point
-from netcore.results.halts import Halt
+from netcore.results.playback.halts import Halt
 
-from .diagram import Diagram, Tile
-from .tiles import PADDING
+from ..flowchart.diagram import Diagram, Tile
+from ..flowchart.tiles import PADDING
 
 PITCH = 21
 """Between figures in a row."""

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from netcore.results.figures import Figures
 from netcore.results.flowchart import Box
+from netcore.results.summary.figures import Figures
 
 _SEIZES = ("Seize", "NetworkSeize")
 _RELEASES = ("Release", "NetworkRelease")

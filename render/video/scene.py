@@ -8,7 +8,7 @@ from PIL import Image
 
 from netcore.results.trace import Look
 
-from .colours import Rgb
+from ..colours import Rgb
 from .panel import Key
 
 

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from netcore.layout.drawing import Point
 from netcore.layout.network import Node
 
-from . import lettering
+from .. import lettering
 
 LINE_HEIGHT = 1.2
 """As a share of the font size."""

@@ -20,9 +20,9 @@ from PIL import Image
 from netcore.layout.drawing import Point, Shape
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node
-from netcore.results.sampler_spots import furniture_of, outlines
+from netcore.results.playback.spots import furniture_of, outlines
 
-from . import colours, lettering
+from .. import colours, lettering
 from .room_names import LINE_HEIGHT, NameFitter, RoomName
 from .walls import solid_walls
 

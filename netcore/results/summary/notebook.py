@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from netcore.results.estimates import Results
-from netcore.results.tables import Table, run_summary, summary_tables
+from netcore.results.summary.tables import Table, run_summary, summary_tables
 
 
 def as_html(results: Results) -> str:

@@ -7,20 +7,20 @@ from itertools import takewhile
 
 from PIL import Image
 
-from netcore.results.halts import Halt, halts_of
+from netcore.results.playback.halts import Halt, halts_of
 from netcore.results.trace import Trace
 
 from .. import colours
-from ..figures import Shown, Sprite
-from ..panel import Key, Reading, readings, state_key
+from ..flowchart.diagram import Diagram, Room, Tile
+from ..flowchart.drawing import LANE, draw_flowchart
+from ..flowchart.layout import lay_out
+from ..flowchart.tiles import PADDING, TITLE, folded
 from ..plan import blank_axes, picture_of
-from ..scene import Group
 from ..sheet import Sheet
 from .crowd import FLOOR, PITCH, Crowd, rows_of, spot
-from .diagram import Diagram, Room, Tile
-from .drawing import LANE, draw_flowchart
-from .layout import lay_out
-from .tiles import PADDING, TITLE, folded
+from .panel import Key, Reading, readings, state_key
+from .scene import Group
+from .sprites import Shown, Sprite
 
 TRAVEL = 0.9
 """Seconds of video that a figure takes over a long way."""

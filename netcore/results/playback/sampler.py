@@ -12,11 +12,11 @@ import shapely
 from netcore.layout.drawing import Point
 from netcore.layout.layout import Layout
 from netcore.layout.network import Node
-from netcore.results.sampler_motion import Motion, Track
-from netcore.results.sampler_parties import LONGEST_LAG, Parties
-from netcore.results.sampler_seating import Seating
-from netcore.results.sampler_spots import Floors
-from netcore.results.sampler_stays import stays_of, time_on_plan, value_at
+from netcore.results.playback.motion import Motion, Track
+from netcore.results.playback.parties import LONGEST_LAG, Parties
+from netcore.results.playback.seating import Seating
+from netcore.results.playback.spots import Floors
+from netcore.results.playback.stays import stays_of, time_on_plan, value_at
 from netcore.results.trace import Actor, State, Trace
 
 SPACING = 0.8

@@ -15,8 +15,8 @@ import shapely
 
 from netcore.layout.drawing import Point
 from netcore.layout.interior import GRAZE
-from netcore.results.sampler_spots import Floors
-from netcore.results.sampler_stays import WALK, Journey, Stay, length_of
+from netcore.results.playback.spots import Floors
+from netcore.results.playback.stays import WALK, Journey, Stay, length_of
 
 HURRY, DAWDLE = 2.0, 0.5
 """The bounds on the pace to and from a spot, as multiples of the trip's speed."""

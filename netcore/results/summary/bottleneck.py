@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from netcore.results.dependencies import Dependencies
 from netcore.results.estimates import Estimate
-from netcore.results.figures import Figures
+from netcore.results.summary.dependencies import Dependencies
+from netcore.results.summary.figures import Figures
 
 FULL = 0.85
 """A resource this loaded is near its limit, whether or not anyone waits yet."""

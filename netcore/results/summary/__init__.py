@@ -1,0 +1,1 @@
+"""What results come to, in words and tables: for the terminal, notebooks and the report."""
