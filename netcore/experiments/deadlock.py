@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from netcore.engine.grouping import Batch
 from netcore.engine.pools import Pool
+from netcore.engine.preemption import Recall
 from netcore.engine.queues import LOOK_AHEAD, Hold, Queue
 from netcore.engine.requests import SLACK, Option, Seize
-from netcore.engine.run import Entity, Passage
+from netcore.engine.run import Block, Entity, Passage
 from netcore.engine.services import Servers
 from netcore.engine.stations import SEAT, Seat, Station
 from netcore.wiring.assembly import Assembly
@@ -55,7 +56,10 @@ def deadlock_report(assembly: Assembly, at_a_standstill: bool) -> str | None:
     if not (at_a_standstill or any(map(_keeps_holders, _stations(assembly)))):
         return None
     waiting = sorted(_everyone_waiting(assembly), key=lambda each: each.rank)
-    stuck = _stuck([each for each in waiting if _could_be_stuck(each)], reserving=True)
+    suspects = [each for each in waiting if _could_be_stuck(each)]
+    if not at_a_standstill:
+        suspects = [each for each in suspects if not _may_lose_more(each)]
+    stuck = _stuck(suspects, reserving=True)
     if not (stuck or (at_a_standstill and assembly.run.inside.value)):
         return None
     groups: dict[tuple[str, str, bool], list[_Waiting]] = {}
@@ -93,7 +97,7 @@ def _fed_by(queue: Queue) -> Station | None:
     """The one block that all in the Queue wait for, if it is known what they will ask of it."""
     block = None if isinstance(queue, Hold) else queue.next
     for _ in range(LOOK_AHEAD):
-        if isinstance(block, Passage):
+        if isinstance(block, Passage | Queue) and not isinstance(block, Hold):
             block = block.next
     known = isinstance(block, Servers) or (isinstance(block, Seize) and not block.amounts)
     return block if known and isinstance(block, Station) else None
@@ -106,6 +110,11 @@ def _could_be_stuck(each: _Waiting) -> bool:
         return False
     fits = (all(need.count * SLACK <= need.pool.most for need in o.needs) for o in each.options)
     return not each.options or any(fits)
+
+
+def _may_lose_more(each: _Waiting) -> bool:
+    """Interrupted work can be pre-empted again, which frees units that it seemed to keep."""
+    return isinstance(each.station, Recall) and any(unit.pool.recall for unit in each.entity.units)
 
 
 def _stuck(waiting: list[_Waiting], reserving: bool) -> list[_Waiting]:
@@ -124,9 +133,11 @@ class _Leftovers:
     def __init__(self, waiting: list[_Waiting], reserving: bool) -> None:
         self._reserving = reserving
         self._taken: Stock = defaultdict(float)
-        self._kept = Counter(each.seat.station for each in waiting if each.seat)
+        holders = {each.entity: each for each in waiting}.values()  # one may await several units
+        self._kept: Counter[Block] = Counter(each.seat.station for each in holders if each.seat)
+        self._kept.update(each.entity.block for each in holders if isinstance(each.station, Recall))
         self._queues = Counter(each.station for each in waiting if each.is_in_line)
-        for each in waiting:
+        for each in holders:
             for pool, count in each.held.items():
                 self._taken[pool] += count
 

@@ -136,6 +136,37 @@ def test_preemption_is_possible_again_once_a_surplus_is_gone(play, servers, done
     assert play(step, at=[0, 1, 3], priority=priorities(0, 0, 1)).done == done
 
 
+def test_waiting_is_no_deadlock_while_a_later_preemption_can_end_it(play):
+    # From 2, `a` holds q and has lost p, and `b` holds p and wants q. At 20 `c` takes q from `a`.
+    def until(duration):
+        return play(
+            ff.Source(entity="a", at=[0]),
+            ff.Service(time=5, resources=["p", "q"], next="done"),
+            ff.Source(entity="b", at=[2], priority=1),
+            ff.Seize(resources=["p"], preempt="resume"),
+            ff.Service(time=1, resources=["q"]),
+            ff.Release(next="done"),
+            ff.Source(entity="c", at=[20], priority=2),
+            ff.Service(time=1, resources=["q"], preempt="resume"),
+            resources={"p": {}, "q": {}},
+            run={"duration": duration},
+        )
+
+    assert (until(10).done, until(30).done) == ([], [25, 22, 21])
+
+
+def test_interrupted_work_that_keeps_the_only_server_is_a_deadlock(play):
+    blocks = ff.Seize(resources=["crew"], preempt="resume"), ff.Service(time=5), ff.Release()
+    with pytest.raises(ff.RunError, match="entity 2 holds crew and has waited at 'service'"):
+        play(
+            *blocks,
+            at=[0, 1],
+            priority="entity.number",
+            resources={"crew": {}},
+            run={"duration": 9},
+        )
+
+
 def test_a_preempted_doctor_walks_back_and_the_patient_keeps_the_bed(play):
     run = play(
         ff.NetworkEnter(node=lambda entity: ["Ward", "Home"][entity.number - 1]),
