@@ -38,7 +38,7 @@ def write_results(results: Results, folder: File, model: Model | None = None) ->
     if details := results.details:
         contents["series.csv"] = csv_text(details_csv.series_rows(details))
         contents["histograms.csv"] = csv_text(details_csv.histogram_rows(details))
-        contents["flows.csv"] = csv_text(details_csv.flow_rows(details))
+        contents["flows.csv"] = csv_text(details_csv.flow_rows(details, results.flowchart))
     if details and layouts:
         contents["traffic.csv"] = csv_text(details_csv.traffic_rows(details, layouts))
         contents["occupancy.csv"] = csv_text(details_csv.occupancy_rows(details, layouts))

@@ -9,7 +9,7 @@ from datetime import date, datetime
 from functools import lru_cache
 
 from floorflow.arrivals.table import Cell
-from netcore.model.calendar import DAY
+from netcore.results.clock import WEEK, clock_text
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MONTHS = (
@@ -73,10 +73,9 @@ def _minutes_ahead(zone: str) -> int:
     return int(f"{zone[0]}1") * (int(zone[1:3]) * 60 + int(zone[3:].lstrip(":") or 0))
 
 
-def clock_text(seconds: float) -> str:
+def start_text(seconds: float) -> str:
     """As `run.start` takes it, from the seconds since the start of Monday."""
-    minutes = int(seconds % DAY // 60)
-    return f"{WEEKDAYS[int(seconds // DAY) % 7][:3]} {minutes // 60:02}:{minutes % 60:02}"
+    return clock_text(seconds % WEEK, weekday=True)[: -len(":00")]
 
 
 def weekday_of(text: str) -> int | None:

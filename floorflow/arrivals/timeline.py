@@ -9,11 +9,11 @@ from floorflow.arrivals.moments import (
     NOT_A_TIME,
     WEEKDAYS,
     Parts,
-    clock_text,
     date_of,
     parts_of,
     seconds_of_day,
     shown_day_first,
+    start_text,
     weekday_of,
 )
 from floorflow.arrivals.table import Cell, Column, Table
@@ -164,7 +164,7 @@ class Timeline:
                 index,
                 f"is the earliest date and a {WEEKDAYS[first.weekday()]}, but the run starts on a "
                 f"{WEEKDAYS[weekday]}, which would put weekly schedules on the wrong days. Set "
-                f"`start: {clock_text(first.weekday() * DAY + self._start % DAY)}` under `run`, or "
+                f"`start: {start_text(first.weekday() * DAY + self._start % DAY)}` under `run`, or "
                 f"add a row with a count of 0 on the {WEEKDAYS[weekday]} before.",
             )
 
@@ -173,8 +173,8 @@ class Timeline:
         if earliest < zero:
             raise column.refuse(
                 seconds.index(earliest),
-                f"is before the run starts, at {clock_text(self._start)}. Set "
-                f"`start: {clock_text(self._start - zero + earliest)}` under `run`, or remove "
+                f"is before the run starts, at {start_text(self._start)}. Set "
+                f"`start: {start_text(self._start - zero + earliest)}` under `run`, or remove "
                 "the earlier rows.",
             )
         per_unit = self._values.seconds_per_unit

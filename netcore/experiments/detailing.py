@@ -10,10 +10,10 @@ import numpy as np
 from netcore.experiments.levels import Floats, History
 from netcore.experiments.outcome import Outcome
 from netcore.results.details import Details, Histogram, Series
+from netcore.results.digits import round_up
 from netcore.results.flowchart import Link
 from netcore.results.observations import SMALLEST, Observations
 from netcore.results.survey import Survey, Traffic, Way
-from netcore.wiring.assembly import Assembly
 
 SERIES_STEPS = 240
 RUNS_IN_SERIES = 200
@@ -49,7 +49,7 @@ class Detailer:
                 _add(self._segments[network], traffic.segments)
                 _add(self._occupancy[network], _divided(traffic.occupancy, len(outcome.surveys)))
 
-    def details(self, assembly: Assembly) -> Details:
+    def details(self, clock_start: float) -> Details:
         runs = self._runs
         traffic = {
             network: Traffic(
@@ -61,12 +61,10 @@ class Detailer:
         }
         histograms = {name: histogram(times) for name, times in self._times.items()}
         return Details(
-            assembly.flowchart(),
             Survey(_divided(self._flows, runs), traffic),
             _series(self._series) if self._series else {},
             {name: each for name, each in histograms.items() if each},
-            assembly.context.description.settings.start_seconds,
-            assembly.warmup,
+            clock_start,
         )
 
 
@@ -79,7 +77,7 @@ def histogram(times: Observations) -> Histogram | None:
         top = float(values[-1]) if values[-1] > SMALLEST else 1.0
     positive = values > SMALLEST
     wanted = min(max(math.sqrt(counts[positive].sum()), MOST_BINS / 4), MOST_BINS)
-    width = _round_up(top / wanted)
+    width = round_up(top / wanted)
     bins = int(_bin_of(np.array(top), width)) + 1
     where = np.minimum(_bin_of(values[positive], width), bins).astype(np.intp)
     *inside, beyond = map(int, np.bincount(where, counts[positive], bins + 1))
@@ -91,11 +89,6 @@ def _bin_of(values: Floats, width: float) -> Floats:
     """A fixed time that falls on an edge stays in one bin, whatever the clock's rounding."""
     bins: Floats = np.maximum(np.ceil(values / width - 1e-6) - 1, 0)
     return bins
-
-
-def _round_up(width: float) -> float:
-    power = 10.0 ** math.floor(math.log10(width))
-    return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= width * (1 - 1e-9))
 
 
 def _series(runs: Sequence[tuple[History, bool]]) -> dict[str, Series]:

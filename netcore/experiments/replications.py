@@ -16,7 +16,7 @@ from netcore.layout.findings import counted
 from netcore.model.settings import AUTO
 from netcore.results.comparison import merged
 from netcore.results.digits import number
-from netcore.results.estimates import Part, Results
+from netcore.results.estimates import Part, Results, Sample
 from netcore.results.measures import Metrics
 from netcore.wiring.assembly import Assembly
 from netcore.wiring.context import Replication, Scenario
@@ -88,18 +88,19 @@ class _Experiment:
             warnings=(*unstable.values(), *self._warnings),
             unstable=tuple(unstable),
             method=" ".join(self._method),
-            sample="batch"
-            if settings.batches
-            else "pair"
-            if settings.antithetic
-            else "replication",
-            details=self._detailer.details(assembly) if self._detailer else None,
+            sample=self._kind_of_sample(),
+            details=self._detailer.details(settings.start_seconds) if self._detailer else None,
             warmup=assembly.warmup,
             without_interval=self._without_interval,
             waits_for=assembly.waits_for(),
             flowchart=assembly.flowchart(),
             unserved_sinks=frozenset(assembly.flow.unserved_sinks()),
         )
+
+    def _kind_of_sample(self) -> Sample:
+        if self._settings.batches:
+            return "batch"
+        return "pair" if self._settings.antithetic else "replication"
 
     def _parts(self, assembly: Assembly) -> dict[str, Part]:
         """Users' own metrics are known only from the runs."""

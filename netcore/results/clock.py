@@ -2,7 +2,9 @@
 
 import math
 
-DAY = 86_400
+HOUR = 3600
+DAY = 24 * HOUR
+WEEK = 7 * DAY
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
@@ -10,7 +12,7 @@ def clock_text(since_monday: float, weekday: bool) -> str:
     """Such as `08:30:00`, `Sat 08:30:00` or, after the first Sunday, `Week 2 Mon 08:30:00`."""
     # Frame times are sums of fractions, and may fall just short of a whole second.
     days, seconds = divmod(math.floor(since_monday + 1e-6), DAY)
-    clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    clock = f"{seconds // HOUR:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     if not weekday:
         return clock
     return f"{f'Week {days // 7 + 1} ' if days >= 7 else ''}{_WEEKDAYS[days % 7]} {clock}"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from netcore.results.flowchart import Flowchart
 from netcore.results.survey import Survey
 
 
@@ -41,7 +40,6 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Details:
-    flowchart: Flowchart
     survey: Survey
     """The mean over the runs, so that its flows match the metrics' counts."""
     series: Mapping[str, Series]
@@ -50,5 +48,3 @@ class Details:
     """`NAME.wait`, `NAME.time_in_system` and so on. A time that was never observed has none."""
     clock_start: float = 0.0
     """Time 0, as seconds from the start of Monday."""
-    warmup: float = 0.0
-    """In the model's time unit."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from netcore.layout.layout import Layout
 from netcore.results.details import Details
+from netcore.results.flowchart import Flowchart
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -25,10 +26,10 @@ def histogram_rows(details: Details) -> Rows:
         yield name, each.edges[-1], None, each.beyond
 
 
-def flow_rows(details: Details) -> Rows:
+def flow_rows(details: Details, flowchart: Flowchart) -> Rows:
     yield "from", "to", "kind", "entities"
     flows = Counter(details.survey.flows)
-    yield from ((link.start, link.end, link.kind, flows[link]) for link in details.flowchart.links)
+    yield from ((link.start, link.end, link.kind, flows[link]) for link in flowchart.links)
 
 
 def traffic_rows(details: Details, layouts: Mapping[str, Layout]) -> Rows:

@@ -1,4 +1,4 @@
-"""Numbers as text, with only the digits that they have earned."""
+"""Round numbers, and numbers as text with only the digits that they have earned."""
 
 import math
 
@@ -45,6 +45,12 @@ def percent(share: float) -> str:
     if 0.999 < share < 1 - NEGLIGIBLE:
         return "over 99.9%"
     return f"{number(100 * share, 3 if 0.99 < share < 1 else 2)}%"
+
+
+def round_up(size: float) -> float:
+    """To 1, 2 or 5 times a power of ten. A rounding error does not push it to the next."""
+    decade = 10.0 ** math.floor(math.log10(size))
+    return next(n * decade for n in (1, 2, 5, 10) if n * decade >= size * (1 - 1e-9))
 
 
 def _decimals(value: float, significant: int) -> int:

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from netcore.names import suggestion
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 CONFIDENCE = 0.95
 Part = Literal["source", "sink", "queue", "service", "pool", "branch", "timer", "custom", "system"]
+Sample = Literal["replication", "pair", "batch"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,11 @@ class Estimate:
         """Of the 95% Student's t interval; None with fewer than two replications."""
         if self.n < 2:
             return None
-        return t_quantile(self.n) * statistics.stdev(self.values) / math.sqrt(self.n)
+        if min(self.values) == max(self.values):  # their mean may be off by a rounding error
+            return 0.0
+        # statistics.stdev works in exact fractions, and is too slow for a report's many metrics.
+        spread = math.dist(self.values, [self.mean] * self.n)
+        return t_quantile(self.n) * spread / math.sqrt(self.n * (self.n - 1))
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -73,10 +79,9 @@ class Results(Mapping[str, Estimate]):
     """The NAMEs whose queues grow without bound; `system` if only the number inside does."""
     method: str = field(default="", repr=False)
     """A sentence on how the intervals were made."""
-    sample: Literal["replication", "pair", "batch"] = field(default="replication", repr=False)
+    sample: Sample = field(default="replication", repr=False)
     """What each of `replications` is: a run, an antithetic pair's mean, or a part of one run."""
     details: Details | None = field(default=None, repr=False)
-
     warmup: float = field(default=0.0, repr=False)
     """The time that was left out, whether stated or found."""
     without_interval: frozenset[str] = field(default=frozenset(), repr=False)
@@ -166,6 +171,7 @@ class Results(Mapping[str, Estimate]):
         return as_html(self)
 
 
+@cache
 def t_quantile(samples: int) -> float:
     """The standard errors in half an interval."""
     from scipy.special import stdtrit

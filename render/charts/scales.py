@@ -3,10 +3,12 @@
 import math
 from typing import NamedTuple
 
-from netcore.results.clock import DAY, clock_text
-from netcore.results.digits import number
+from netcore.results.clock import DAY, HOUR, WEEK, clock_text
+from netcore.results.digits import number, round_up
 
-HOUR = 3600
+FEWEST_TICKS = 6
+"""The steps that the narrowest chart has room for. They decide what kind of time axis a run
+gets, so that all of its charts have the same kind."""
 _CLOCK_STEPS = (
     60,
     300,
@@ -32,15 +34,9 @@ class Clock(NamedTuple):
     """Time 0 as seconds from the start of Monday, if the time of day matters."""
 
 
-def round_step(span: float, most: int) -> float:
-    """1, 2 or 5 times a power of ten, the least that covers the span in so many steps."""
-    decade = 10.0 ** math.floor(math.log10(span / most))
-    return next(n * decade for n in (1, 2, 5, 10) if n * decade * most >= span * (1 - _SLACK))
-
-
 def round_ticks(end: float, most: int, suffix: str = "") -> list[Tick]:
     """From 0, and none past the end."""
-    step = round_step(end, most)
+    step = round_up(end / most)
     values = (n * step for n in range(math.floor(end / step + _SLACK) + 1))
     return [Tick(value, _short(value, end) + suffix) for value in values]
 
@@ -49,16 +45,18 @@ def round_top(greatest: float, most: int) -> float:
     """The first tick at or above the greatest value."""
     if not greatest > 0:
         return 1.0
-    step = round_step(greatest, most)
+    step = round_up(greatest / most)
     return math.ceil(greatest / step - _SLACK) * step
 
 
 def time_ticks(end: float, most: int, clock: Clock) -> tuple[list[Tick], str]:
     """The ticks from 0 to the end, and the axis's name."""
     seconds = end * clock.seconds_per_unit
-    step = next((s for s in _CLOCK_STEPS if s * most >= seconds), None)
-    if clock.start is None or step is None or seconds < 2 * _CLOCK_STEPS[0]:
+    if clock.start is None or not 2 * _CLOCK_STEPS[0] <= seconds <= FEWEST_TICKS * _CLOCK_STEPS[-1]:
         return round_ticks(end, most), f"Time ({clock.unit})"
+    step = _clock_step(seconds, max(most, FEWEST_TICKS))
+    if _clock_step(seconds, FEWEST_TICKS) >= DAY:
+        step = max(step, DAY)
     start = clock.start
     with_days = start + seconds > DAY
     moments = range(math.ceil(start / step) * step, math.floor(start + seconds) + 1, step)
@@ -69,11 +67,15 @@ def time_ticks(end: float, most: int, clock: Clock) -> tuple[list[Tick], str]:
     return ticks, "Day of the run" if step >= DAY else "Time of day"
 
 
+def _clock_step(seconds: float, most: int) -> int:
+    return next(step for step in _CLOCK_STEPS if step * most >= seconds)
+
+
 def _moment(seconds: int, step: int, with_days: bool, first_day: int) -> str:
-    text = clock_text(seconds % (7 * DAY), with_days).removesuffix(":00")
-    if step > DAY:  # the weekday alone would not say which week
+    text = clock_text(seconds % WEEK, with_days).removesuffix(":00")
+    if step >= DAY:  # the weekday alone would not say which week
         return f"{text.removesuffix(' 00:00')} {seconds // DAY - first_day + 1}"
-    return text.removesuffix(" 00:00") if step == DAY else text
+    return text
 
 
 def _short(value: float, end: float) -> str:

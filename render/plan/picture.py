@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from netcore.files import atomic_path
-from netcore.layout.findings import Severity
+from netcore.layout.findings import Severity, counted
 from netcore.layout.layout import Layout
 
 from .. import colours
@@ -68,9 +68,6 @@ def _mark_findings(axes: Axes, layout: Layout, em: float) -> None:
 
 
 def _key(layout: Layout) -> list[tuple[str, str]]:
-    def counted(count: int, noun: str) -> str:
-        return f"{count} {noun}{'' if count == 1 else 's'}"
-
     key = [(f"□ {counted(len(layout.nodes), 'node')}", colours.NETWORK)]
     for kind, colour in (("path", colours.NETWORK), ("door", colours.NETWORK_DOOR)):
         if count := sum(segment.kind == kind for segment in layout.segments):

@@ -24,11 +24,11 @@ class Flow(NamedTuple):
 
 
 def flow_picture(figures: Figures, details: Details, bottleneck: Bottleneck | None) -> Flow | None:
-    if not details.flowchart.boxes:
+    if not figures.results.flowchart.boxes:
         return None
     captions = {name: text for name in figures.results.parts if (text := _caption(figures, name))}
     marked = dict.fromkeys(_marked(bottleneck) if bottleneck else (), colours.SEVERITY["error"])
-    diagram = lay_out(details.flowchart, PAGE, captions=captions)
+    diagram = lay_out(figures.results.flowchart, PAGE, captions=captions)
     axes = blank_axes(diagram.size)
     draw_flowchart(axes, diagram, flows=details.survey.flows, highlights=marked)
     return Flow(as_uri(axes, MOST_BYTES), diagram.size, bool(marked))

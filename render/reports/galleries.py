@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from netcore.results.details import Details, Series
 from netcore.results.digits import number, rounded
-from netcore.results.summary.figures import Figures
+from netcore.results.summary.figures import BY_HOUR, Figures
 
 from ..charts import Chart, Clock, histogram_chart, hourly_chart, series_chart
 
-HOUR = "hour"
 _TIMES = {
     "time_in_system": ("Time in system: {}", "took no time"),
     "time": ("{}", "took no time"),
@@ -20,7 +19,7 @@ def clock_of(figures: Figures, details: Details, seconds_per_unit: float) -> Clo
     """A run that starts on Monday at 00:00 is told by the clock only if something goes by it."""
     by_the_clock = (
         details.clock_start
-        or HOUR in figures.attributes()
+        or BY_HOUR in figures.attributes()
         or any(key.endswith(".capacity") and _varies(s) for key, s in details.series.items())
     )
     start = details.clock_start if by_the_clock else None
@@ -29,16 +28,16 @@ def clock_of(figures: Figures, details: Details, seconds_per_unit: float) -> Clo
 
 def queue_charts(figures: Figures, details: Details, clock: Clock) -> Iterator[Chart]:
     """The number inside, and then each queue that ever formed."""
-    unstable = figures.results.unstable
+    unstable, warmup = figures.results.unstable, figures.results.warmup
     if inside := details.series.get("system.inside"):
         note = f"mean {rounded(figures.of('system').mean('inside_mean'))}"
-        yield series_chart("In the system", note, inside, clock, warmup=details.warmup, wide=True)
+        yield series_chart("In the system", note, inside, clock, warmup=warmup, wide=True)
     names = figures.ranked("queue_mean", "queue", "service")
     for name in sorted(names, key=lambda name: name not in unstable):
         if (queue := details.series.get(f"{name}.queue")) and any(n > 0 for n in queue.mean):
             mean = f"mean {rounded(figures.of(name).mean('queue_mean'))}"
             note = "grows without bound" if name in unstable else mean
-            yield series_chart(f"Waiting: {name}", note, queue, clock, warmup=details.warmup)
+            yield series_chart(f"Waiting: {name}", note, queue, clock, warmup=warmup)
 
 
 def use_charts(figures: Figures, details: Details, clock: Clock) -> Iterator[Chart]:
@@ -50,7 +49,7 @@ def use_charts(figures: Figures, details: Details, clock: Clock) -> Iterator[Cha
     ]
     for name, busy, capacity in sorted(found, key=lambda each: not _varies(each[2])):
         yield series_chart(
-            f"Busy: {name}", "", busy, clock, warmup=details.warmup, capacity=capacity
+            f"Busy: {name}", "", busy, clock, warmup=figures.results.warmup, capacity=capacity
         )
 
 
@@ -88,7 +87,7 @@ def hourly_charts(figures: Figures) -> Iterator[Chart]:
     for name, measure, title, note in wanted:
         hours = {
             int(hour): estimate
-            for hour, measures in figures.by(name, HOUR).items()
+            for hour, measures in figures.by(name, BY_HOUR).items()
             if hour.isdecimal() and int(hour) < 24
             if (estimate := measures.get(measure)) and estimate.n
         }

@@ -14,7 +14,7 @@ from netcore.results.summary import tables
 from netcore.results.summary.answer import headlines, story
 from netcore.results.summary.bottleneck import Bottleneck, find_bottleneck
 from netcore.results.summary.bottleneck_words import explained
-from netcore.results.summary.figures import TYPE, Figures
+from netcore.results.summary.figures import Figures
 
 from . import galleries, utilisation
 from .flow import flow_picture
@@ -74,8 +74,7 @@ def _tables(figures: Figures) -> dict[str, tables.Table]:
 
 
 def _groups(figures: Figures) -> dict[str, list[tables.Table]]:
-    """Hours have charts instead."""
-    attributes = [TYPE, *(each for each in figures.attributes() if each != galleries.HOUR)]
+    attributes = figures.tabulated()
     most = MOST_ITEMS // len(attributes) + 1
     found = {each: list(islice(tables.group_tables(figures, each), most)) for each in attributes}
     return {attribute: listed for attribute, listed in found.items() if listed}

@@ -93,6 +93,35 @@ def test_entity_types_get_rows_only_where_several_were_seen():
     )
 
 
+def test_attributes_get_rows_where_they_fit_and_hours_never_do():
+    metrics = {"out.count": [30], "out.count.triage=1": [10], "out.count.triage=2": [20]}
+    metrics |= {f"out.count.postcode={n}": [2] for n in range(15)}
+    metrics |= {"out.count.hour=08": [12], "out.count.hour=09": [18]}
+    rows = tables({"out": "sink"}, metrics)["Time in system"].rows
+    assert rows == (("out", "30"), ("- triage 1", "10"), ("- triage 2", "20"))
+
+
+def test_a_wait_of_zero_gets_a_row_only_with_a_target_or_if_nobody_waited_anywhere():
+    parts = dict.fromkeys(("desk", "eyes", "resus"), "service")
+    metrics = {"desk.wait_mean": [2], "eyes.wait_mean": [0], "resus.wait_mean": [0]}
+    waits = tables(parts, metrics | {"resus.within_target": [1]})["Waits"]
+    assert [row[0] for row in waits.rows] == ["desk", "resus"]
+    assert tables(parts, {"eyes.wait_mean": [0]})["Waits"].rows == (("eyes", "0"),)
+
+
+def test_batches_pool_several_sinks_into_the_mean_of_the_whole_run():
+    # Stays at `a`: 2 in the first batch, and 6, 6, 6 in the second. At `b`: 10, 10, 10, and 10.
+    metrics = {
+        "a.count": [2, 6],
+        "a.time_in_system_mean": [3.5, 6.5],
+        "b.count": [6, 2],
+        "b.time_in_system_mean": [10, 10],
+    }
+    figures = Figures(results_of({"a": "sink", "b": "sink"}, metrics, sample="batch"))
+    # Each batch holds four stays, so its sample is its plain mean.
+    assert figures.pooled("time_in_system_mean", ["a", "b"]).values == pytest.approx((8, 7))
+
+
 def test_a_large_model_fits_a_terminal_and_keeps_its_busiest(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     names = [f"{'a very long name ' * 6}{n}" for n in range(60)]

@@ -139,7 +139,7 @@ def test_a_large_model_makes_a_light_page_that_prints_its_worst_queues():
         (0, 480, {"0": 0, "200": 200, "400": 400}),
         (8.5 * 3600, 480, {"09:00": 30, "16:00": 450}),
         ((5 * 24 + 20) * 3600, 1440, {"Sun 00:00": 240, "Sun 18:00": 1320}),
-        (6 * 86400, 10080, {"Mon": 1440, "Sat": 8640}),
+        (6 * 86400, 10080, {"Mon 2": 1440, "Sat 7": 8640}),
         (8 * 3600, 30 * 1440, {"Thu 4": 64 * 60}),
         (3600, 500_000, {"100k": 100_000}),
     ],
@@ -154,8 +154,8 @@ def test_the_time_axis_has_the_clock_and_weekday_where_the_run_has_them(start, m
 
 def test_busy_is_drawn_against_capacity_with_the_warm_up_marked():
     series = {"crew.busy": level([1, 2, 1, 1], 400), "crew.capacity": level([4, 4, 2, 2], 400)}
-    details = details_of(series=series, warmup=100)
-    page = page_of({"crew": "pool"}, {"crew.utilization": [0.4]}, details=details)
+    details = details_of(series=series)
+    page = page_of({"crew": "pool"}, {"crew.utilization": [0.4]}, details=details, warmup=100)
     [chart] = of_class(page, "chart")
     (left, zero), _, (warm, top), _ = corners(chart, "warmup")
 

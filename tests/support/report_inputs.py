@@ -69,7 +69,7 @@ def style_of(element):
 def details_of(flowchart=None, series=None, histograms=None, traffic=None, **others):
     chart = flowchart or Flowchart()
     survey = Survey(dict.fromkeys(chart.links, 100.0), traffic or {})
-    return Details(chart, survey, series or {}, histograms or {}, **others)
+    return Details(survey, series or {}, histograms or {}, **others)
 
 
 def level(values, end):
@@ -103,6 +103,7 @@ def works(names, types=("part",), replications=5):
     series = {f"{name}.{key}": noisy() for name in names for key in ("queue", "busy")}
     times = Histogram(tuple(range(41)), tuple(range(40, 0, -1)), zeros=180)
     boxes = (Box("in", "Source"), *(Box(name, "Service") for name in names), Box("out", "Sink"))
-    details = details_of(chain(*boxes), series, {f"{name}.wait": times for name in names})
+    chart = chain(*boxes)
+    details = details_of(chart, series, {f"{name}.wait": times for name in names})
     parts = {"in": "source", **dict.fromkeys(names, "service"), "out": "sink"}
-    return results_of(parts, metrics, details=details)
+    return results_of(parts, metrics, details=details, flowchart=chart)

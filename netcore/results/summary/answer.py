@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from netcore.results.clock import DAY, HOUR, WEEK
 from netcore.results.digits import NO_VALUE, mean_and_margin, number, percent, rounded
 from netcore.results.estimates import Estimate
 from netcore.results.summary.bottleneck_words import quoted
@@ -11,7 +12,7 @@ from netcore.results.summary.figures import NOTHING, Figures
 MOST_TARGETS = 4
 MANY_INSIDE = 0.05
 """With more than this share of the finished still inside, the times understate the truth."""
-_PERIODS = {"second": 1, "hour": 3600, "day": 86_400, "week": 604_800}
+_PERIODS = {"second": 1, "hour": HOUR, "day": DAY, "week": WEEK}
 _FASTEST = 100_000
 """An hour's throughput above this reads better by the second."""
 
@@ -75,7 +76,7 @@ def _throughput(figures: Figures, seconds_per_unit: float) -> tuple[Estimate, st
     """By the hour, unless that makes a very small or a very large number."""
     rate = figures.total("throughput", figures.served_sinks)
     per_second = rate.mean / seconds_per_unit
-    period = "second" if per_second * _PERIODS["hour"] > _FASTEST else "hour"
+    period = "second" if per_second * HOUR > _FASTEST else "hour"
     for longer in ("day", "week"):
         if 0 < per_second * _PERIODS[period] < 1 or seconds_per_unit >= _PERIODS[longer]:
             period = longer

@@ -11,6 +11,8 @@ from netcore.results.measures import split
 NOTHING = Estimate(())
 TYPE = ""
 """Stands for the entity's type, where an attribute's name could stand."""
+BY_HOUR = "hour"
+"""The attribute that stands for the hour of day."""
 
 
 class Measures(Mapping[str, Estimate]):
@@ -64,6 +66,10 @@ class Figures:
         groups = (group for groups in self._sorted.values() for group in groups)
         return list(dict.fromkeys(group.partition("=")[0] for group in groups if "=" in group))
 
+    def tabulated(self) -> list[str]:
+        """The type, and the attributes whose values get rows in tables. Hours get charts."""
+        return [TYPE, *(each for each in self.attributes() if each != BY_HOUR)]
+
     def by(self, name: str, attribute: str = TYPE) -> dict[str, Measures]:
         """By the attribute's value, without the values that never came here."""
         found = {}
@@ -84,11 +90,27 @@ class Figures:
     def pooled(self, measure: str, names: Sequence[str]) -> Estimate:
         """The mean of several blocks' means, each weighted by its count in that replication."""
         pairs = [(f"{n}.count", f"{n}.{measure}") for n in names if measure in self.of(n)]
+        if self.results.sample == "batch" and len(pairs) > 1:
+            return self._pooled_over_batches(pairs)
         means = []
         for run in self.results.replications:
             if seen := [(run[count], run[mean]) for count, mean in pairs if run.get(count)]:
                 means.append(sum(n * mean for n, mean in seen) / sum(n for n, _ in seen))
         return Estimate(tuple(mean for mean in means if not math.isnan(mean)))
+
+    def _pooled_over_batches(self, pairs: Sequence[tuple[str, str]]) -> Estimate:
+        """The whole run's ratio, linearised. Each batch's means are already weighted by count."""
+        results = self.results
+        blocks = [(c, m, results[c].mean, results[m].mean) for c, m in pairs if results[m].n]
+        if not (total := sum(n for _, _, n, _ in blocks)):
+            return NOTHING
+        whole = sum(n * mean for _, _, n, mean in blocks) / total
+        samples = [whole] * len(results.replications)
+        for count, metric, n, mean in blocks:
+            for index, batch in enumerate(results.replications):
+                slower = 0.0 if math.isnan(batch[metric]) else batch[metric] - mean
+                samples[index] += (n * slower + (batch[count] - n) * (mean - whole)) / total
+        return Estimate(tuple(samples))
 
     @cached_property
     def served_sinks(self) -> list[str]:

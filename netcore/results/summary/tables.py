@@ -63,6 +63,7 @@ def _times(measure: str) -> tuple[Column, ...]:
 _COUNT = Column("Count", "count")
 _LOST = Column("Lost (%)", "lost_share", always=False)
 _WAITING: tuple[Part, ...] = ("queue", "service")
+_WAIT = _times("wait")
 _QUEUE = (
     Column("Mean length", "queue_mean"),
     Column("Longest", "queue_max"),
@@ -92,7 +93,7 @@ _OWN = (
 _SERVICE = Column("Service ({time})", "service_mean")
 STAYS = _Topic("Time in system", "Sink", ("sink",), (*_times("time_in_system"), _COUNT), "count")
 TIMERS = _Topic("Measured times", "Measure", ("timer",), (*_times("time"), _COUNT), "count")
-WAITS = _Topic("Waits", "Block", _WAITING, (*_times("wait"), _COUNT, _SERVICE), "wait_mean")
+WAITS = _Topic("Waits", "Block", _WAITING, (*_WAIT, _COUNT, _SERVICE), "wait_mean")
 QUEUES = _Topic("Queues", "Block", _WAITING, _QUEUE, "queue_mean")
 RESOURCES = _Topic("Resources", "Resource", ("pool", "service"), _USE, "utilization")
 OWN = _Topic("Own metrics", "Metric", ("custom",), _OWN, "count")
@@ -176,8 +177,14 @@ def _count_label(figures: Figures, wording: str, name: str) -> str:
 def _names(figures: Figures, topic: _Topic, ranked: bool = False) -> list[str]:
     names = figures.ranked(topic.rank, *topic.parts) if ranked else figures.names(*topic.parts)
     if topic is QUEUES:  # where none ever formed there is nothing to say
-        return [n for n in names if any(figures.of(n).mean(c.measure) for c in topic.columns)]
+        return [name for name in names if _has_any(figures.of(name), _QUEUE)]
+    if topic is WAITS:  # zeros are worth a row only where they are the whole story
+        return [name for name in names if _has_any(figures.of(name), _WAIT + _QUEUE)] or names
     return list(filter(figures.owns, names)) if topic is RESOURCES else names
+
+
+def _has_any(measures: Measures, columns: Sequence[Column]) -> bool:
+    return any(measures.mean(column.measure) for column in columns)
 
 
 def _table(
@@ -201,24 +208,25 @@ def _cell(measures: Measures, column: Column) -> str:
 
 
 def _short_table(figures: Figures, topic: _Topic) -> Table:
-    """With rows by type if there is room for them; with only the greatest rows if there is none."""
-    names = _names(figures, topic)
-    title = topic.title
-    rows = [row for name in names for row in _with_types(figures, name, topic)]
-    if len(rows) > MOST_ROWS:
-        ranked = _names(figures, topic, ranked=True)
-        if len(ranked) > MOST_ROWS:
-            names, title = ranked[:MOST_ROWS], f"{title} (top {MOST_ROWS} of {len(ranked)})"
-        rows = [(name, figures.of(name)) for name in names]
+    """Only the greatest rows if there are many; else with each breakdown that has room."""
+    names, title = _names(figures, topic), topic.title
+    if len(names) > MOST_ROWS:
+        title = f"{title} (top {MOST_ROWS} of {len(names)})"
+        names = _names(figures, topic, ranked=True)[:MOST_ROWS]
+    groups = {name: [(name, figures.of(name))] for name in names}
+    for attribute in figures.tabulated():
+        more = {name: list(_rows_by(figures, name, attribute, topic)) for name in names}
+        if sum(len(groups[name]) + len(more[name]) for name in names) <= MOST_ROWS:
+            groups = {name: groups[name] + more[name] for name in names}
+    rows = [row for group in groups.values() for row in group]
     return _table(figures, title, topic.subject, topic.columns, rows)
 
 
-def _with_types(figures: Figures, name: str, topic: _Topic) -> Iterator[Row]:
-    yield name, figures.of(name)
-    if len(types := figures.by(name)) > 1:
-        for kind, measures in types.items():
+def _rows_by(figures: Figures, name: str, attribute: str, topic: _Topic) -> Iterator[Row]:
+    if len(groups := figures.by(name, attribute)) > 1:
+        for value, measures in groups.items():
             if topic.rank in measures:
-                yield f"- {kind}", measures
+                yield f"- {value}" if attribute == TYPE else f"- {attribute} {value}", measures
 
 
 def _narrowed(table: Table) -> Table:
