@@ -5,6 +5,7 @@ from itertools import repeat
 from operator import itemgetter
 from pathlib import Path
 
+from floorflow.arrivals.attributes import AttributeColumn
 from floorflow.arrivals.files import read_table
 from floorflow.arrivals.headings import COUNT, ENTITY, PRIORITY, attribute_name
 from floorflow.arrivals.table import Cell, Table
@@ -71,7 +72,7 @@ def _attributes(table: Table, values: Values) -> Iterable[dict[str, float | str]
                 f"attribute {name}. Rename one."
             )
         headings[name] = column.heading
-        for attributes, value in zip(rows, values.attributes(column), strict=True):
+        for attributes, value in zip(rows, AttributeColumn(column, values).read(), strict=True):
             if value != "":
                 attributes[name] = value
     return rows

@@ -5,7 +5,7 @@ Each ValueError here completes a sentence that begins with the cell.
 
 import re
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from floorflow.arrivals.table import Cell
@@ -28,6 +28,7 @@ _MOMENT = re.compile(
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|((?:19|20)\d\d)(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(?:[a-z]+,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)", re.I)
+TWO_PARTS = re.compile(r"(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
 _SERIAL_ZERO = datetime(1899, 12, 31)
 NOT_A_TIME = (
     "is not a time. Write a number, a quantity such as 90 s, a time of day such as 08:30, or a "
@@ -65,6 +66,19 @@ def seconds_of_day(text: str) -> float:
     if match["half"]:
         hours = hours % 12 + (12 if match["half"] in "pP" else 0)
     return hours * 3600 + minutes * 60 + seconds
+
+
+def two_part_seconds(text: str, unit: float) -> float:
+    """Of `03:25`, whose first part counts units of so many seconds."""
+    match = TWO_PARTS.fullmatch(text)
+    if not match:
+        raise ValueError("is not written as its heading says. Write it as 03:25.")
+    return int(match[1]) * unit + float(match[2].replace(",", ".")) * unit / 60
+
+
+def three_part_seconds(cell: Cell) -> float:
+    """Of `1:30:00`, or a workbook's time or duration."""
+    return cell.total_seconds() if isinstance(cell, timedelta) else seconds_of_day(str(cell))
 
 
 def _minutes_ahead(zone: str) -> int:

@@ -64,10 +64,10 @@ class Column:
     def refuse(self, index: int, complaint: str) -> InputError:
         shown = str(self.cells[index]).strip()
         subject = f"'{shown[:60]}'" if shown else "The empty cell"
-        return InputError(
-            f"{self.table.place}, row {self.table.rows[index]}, column '{self.heading}': "
-            f"{subject} {complaint}"
-        )
+        return InputError(f"{self.place_of(index)}: {subject} {complaint}")
+
+    def place_of(self, index: int) -> str:
+        return f"{self.table.place}, row {self.table.rows[index]}, column '{self.heading}'"
 
 
 @dataclass(eq=False)

@@ -4,9 +4,10 @@ import re
 from datetime import date, timedelta
 from itertools import pairwise
 
-from floorflow.arrivals.headings import DATES, DAYS, TIME, key_of, seconds_in_unit
+from floorflow.arrivals.headings import DATES, DAYS, TIME, clock_unit, key_of, seconds_in_unit
 from floorflow.arrivals.moments import (
     NOT_A_TIME,
+    TWO_PARTS,
     WEEKDAYS,
     Parts,
     date_of,
@@ -14,6 +15,8 @@ from floorflow.arrivals.moments import (
     seconds_of_day,
     shown_day_first,
     start_text,
+    three_part_seconds,
+    two_part_seconds,
     weekday_of,
 )
 from floorflow.arrivals.table import Cell, Column, Table
@@ -41,6 +44,18 @@ class Timeline:
         """Each row's time in the model's unit."""
         column = self._take_time_column(heading)
         first = next(iter(column.distinct.values()))
+        if clock_unit(column.heading) == 60:
+            if days := self._table.take(DAYS):
+                raise self._table.refuse(
+                    f"'{column.heading}' has no hours, so it cannot go with '{days.heading}'. "
+                    "Write times of day under Time, or rename the column of days."
+                )
+            per_unit = self._values.seconds_per_unit
+            return column.converted(lambda cell: _minutes_and_seconds(cell) / per_unit)
+        if TWO_PARTS.fullmatch(str(first)) and seconds_in_unit(column.heading) in (1, 60):
+            raise column.refuse(
+                0, "could be minutes and seconds or a time of day. Head it Time (mm:ss) or Time."
+            )
         days = self._take_day_column(column, first)
         if days is None and _is_elapsed(first) and key_of(column.heading) not in DATES:
             unit = seconds_in_unit(column.heading)
@@ -200,6 +215,12 @@ def _not_negative(time: float) -> float:
     if time < 0:
         raise ValueError("is before time 0. Count the times from the start of the run.")
     return time
+
+
+def _minutes_and_seconds(cell: Cell) -> float:
+    if isinstance(cell, str) and cell.count(":") < 2:
+        return two_part_seconds(cell, 60)
+    return three_part_seconds(cell)
 
 
 def _parts(cell: Cell) -> Parts:

@@ -3,10 +3,9 @@
 import math
 import re
 from collections.abc import Iterable
-from datetime import time, timedelta
+from datetime import timedelta
 from functools import cache
 
-from floorflow.arrivals.moments import seconds_of_day
 from floorflow.arrivals.table import Cell, Column, Table
 from netcore.model.units import TIME_UNITS, UNITS
 
@@ -23,11 +22,8 @@ _PLAIN = {
     for mark, other in _OTHER.items()
 }
 _TWO_WAYS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}([.,])\d{3}")
-_CODE = re.compile(r"0\d.*|\d+[eE]\d+|\d{16,}")
-"""Such as 007, bay 12E3, or a barcode with more digits than a float holds."""
 _TERM = rf"([\d.,]+) ?({'|'.join(sorted(TIME_UNITS, key=len, reverse=True))})(?![a-z]) ?"
 _QUANTITY = re.compile(f"(?:{_TERM})+", re.I)
-_HOURS = re.compile(r"\d+:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?")
 
 
 def as_text(cell: Cell) -> str:
@@ -82,40 +78,12 @@ class Values:
         terms = re.findall(_TERM, str(cell).lower())
         return sum((self.number(n, column) or 0.0) * UNITS[unit].size for n, unit in terms)
 
-    def attributes(self, column: Column) -> list[float | str]:
-        # Ward 3D is three days only if every ward beside it is a length of time too.
-        timed = all(
-            cell == "" or is_number(cell) or _is_surely_a_length(cell)
-            for cell in column.distinct.values()
-        )
-        return column.converted(lambda cell: self._attribute(cell, column, timed))
-
-    def _attribute(self, cell: Cell, column: Column, timed: bool) -> float | str:
-        if isinstance(cell, float):
-            return cell
-        text = str(cell)
-        if is_number(text) and not _CODE.fullmatch(text):
-            return self.number(text, column) or 0.0
-        if text.endswith("%") and is_number(share := text[:-1].strip()):
-            return (self.number(share, column) or 0.0) / 100
-        if timed and is_length_of_time(cell):
-            return self.seconds(cell, column) / self.seconds_per_unit
-        if timed and _is_surely_a_length(cell):
-            return seconds_of_day(text) / self.seconds_per_unit
-        return text
-
     def _decimal_mark(self, column: Column) -> str | None:
         marks = self._marks_in(column) or set().union(*map(self._marks_in, self._table.columns))
         if len(marks) == 1:
             return next(iter(marks))
         has_comma = any("," in str(cell) for cell in column.distinct.values())
         return "." if self._table.comma_separated and not has_comma else None
-
-
-def _is_surely_a_length(cell: Cell) -> bool:
-    if isinstance(cell, str):
-        return bool(_HOURS.fullmatch(cell)) or (is_length_of_time(cell) and not cell.isupper())
-    return isinstance(cell, time | timedelta)
 
 
 def _decimal_marks(cells: Iterable[Cell]) -> set[str]:

@@ -1,5 +1,6 @@
 """Arrival tables as people export them. Times are in minutes unless a test says otherwise."""
 
+import pickle
 from datetime import date, datetime, time, timedelta
 from zipfile import ZipFile
 
@@ -10,6 +11,7 @@ from openpyxl import Workbook
 from pytest import approx
 
 from floorflow.arrivals import read_arrivals
+from netcore.engine.clock import Fault
 from netcore.errors import InputError
 from netcore.model.arrivals import Arrival
 from netcore.model.calendar import seconds_into_week
@@ -147,6 +149,65 @@ def test_attribute_values(csv, text, value):
     assert csv(text)[0].attributes.get("x") == value
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells", "expected"),
+    [
+        ("Duration (mm:ss)", ["03:30", "75:15", "1:00:30"], [3.5, 75.25, 60.5]),
+        ("Duration [h:mm]", ["03:25", "26:00"], [205, 1560]),
+        ("Duration ([h]:mm)", ["03:25"], [205]),
+        ("Appointment", ["08:30", "none"], ["08:30", "none"]),
+        ("Duration (s)", ["120", "090", "5 min", "tbc"], [2, 1.5, 5, "tbc"]),
+        ("Duration(s)", ["120"], [2]),
+        ("Repair (in hours)", ["1.5"], [90]),
+        ("wait_h", ["2"], [120]),
+        ("repair_days", ["1"], [1440]),
+        ("Seconds late", ["30"], [0.5]),
+        ("temp_min", ["4"], [4]),
+        ("Speed (m/s)", ["2"], [2]),
+        ("Cost per hour", ["2"], [2]),
+        ("Due day", ["2"], [2]),
+        ("x", ["5", "5 mins", "tbc", "0:01:30", "2h", "1 HR"], [5, 5, "tbc", 1.5, 120, 60]),
+        ("x", ["1h", "2h", "tbc"], [60, 120, "tbc"]),
+        ("Duration", ["1h", "tbc"], [60, "tbc"]),
+        ("Ward", ["3D", "4D", "east"], ["3D", "4D", "east"]),
+    ],
+)
+def test_lengths_of_time_among_attributes(csv, heading, cells, expected):
+    arrivals = csv("\n".join([f"time,{heading}", *(f"0,{cell}" for cell in cells)]))
+    assert [value for each in arrivals for value in each.attributes.values()] == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "fix"),
+    [
+        ("Duration", "03:25", r"Duration \(mm:ss\).*entity.duration_h_mm"),
+        ("Duration (h:mm:ss)", "03:25", r"Duration \(mm:ss\)"),
+        ("Duration (mm:ss)", "03:25:00", "0:03:25"),
+        ("Duration (mm:ss)", "5", "5:00"),
+        ("Item(s)", "3", "after a space"),
+        ("repair_h", "3", r"Work \(h\)"),
+    ],
+)
+def test_a_cell_with_two_readings_is_text_and_no_number(csv, heading, cell, fix):
+    arrivals = pickle.loads(pickle.dumps(csv(f"time,{heading}\n0,\n1,{cell}")))
+    (value,) = arrivals[1].attributes.values()
+    assert value == cell
+    for use in (float, lambda v: 2.0 * v, lambda v: v + v, lambda v: v > 1.0):
+        with pytest.raises(Fault, match=f"log.csv, row 3.*'{cell}'.*{fix}"):
+            use(value)
+
+
+def test_arrival_times_in_minutes_and_seconds(csv):
+    assert times(csv("Time (mm:ss)\n03:30\n1:00:30", start="08:00")) == [3.5, 60.5]
+    with pytest.raises(InputError, match=r"row 2.*Time \(mm:ss\)"):
+        csv("Time (min)\n03:30")
+
+
+def test_a_workbooks_numbers_follow_the_headings_unit(workbook):
+    rows = [["time", "Work (s)", "Rest (mm:ss)"], [0, 120, time(0, 3, 30)]]
+    assert read(workbook(Log=rows))[0].attributes == {"work_s": 2, "rest_mm_ss": 3.5}
+
+
 def test_attribute_names_can_be_used_in_expressions(csv):
     (arrival,) = csv("time,Weight (kg),Class,Age,2nd stop,Größe\n0,1,2,3,4,5")
     assert list(arrival.attributes) == ["weight_kg", "class_", "age_", "column_2nd_stop", "größe"]
@@ -168,6 +229,7 @@ def test_named_columns_and_encoding(csv):
         ('time,x\n1,"1,234"', "row 2.*1.234 or 1234"),
         ("time\n09:00\n07:15", "row 3.*'07:15'.*`start: Mon 07:15`"),
         ("time\n23:50\n00:10", "row 3.*Date column"),
+        ("date,Time (mm:ss)\n2024-03-11,03:25", "no hours.*'date'"),
         ("time\n0830", "row 2.*number or a time of day"),
         ("time\n1709280000", "row 2.*too large"),
         ("time\n45362.354\n45363.5", r"row 2.*lost its format.*Time \(s\)"),
