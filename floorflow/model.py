@@ -1,7 +1,7 @@
 """A description together with its plans: the thing that users check, run and animate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from floorflow.functions import functions_in, refuse_own_generators
 from floorflow.plans import File, Mode, read_plan
 from netcore.checks.preflight import flow_problems
 from netcore.errors import InputError, RunError
@@ -173,8 +174,10 @@ class Model(Description):
         )
         if workers is not None and workers < 1:
             raise InputError(f"workers must be 1 or more, not {workers}.")
-        if workers is None and self._uses_functions():
+        if workers is None and self._functions():
             workers = 1
+        if workers != 1:
+            refuse_own_generators(self._functions())
         log = None if events is None else Path(events)
         results = replicate(model._runnable(), workers, progress, details, log)
         return replace(results, warnings=(*model.plan_warnings(), *results.warnings))
@@ -214,13 +217,13 @@ class Model(Description):
         invalid = assembly.problems
         if self.settings.precision and not invalid:
             known = assembly.metrics()
-            invalid = list(unknown_metrics(self.settings.precision, known, self._uses_functions()))
+            invalid = list(unknown_metrics(self.settings.precision, known, bool(self._functions())))
         if invalid:
             return _Diagnosis(False, sorted(invalid, key=lambda p: self._locator.line(p.key) or 0))
         return _Diagnosis(True, flow_problems(assembly))
 
-    def _uses_functions(self) -> bool:
-        return _has_functions([self.on_start, *self.flow, *self.resources.values()])
+    def _functions(self) -> list[Callable[..., Any]]:
+        return list(functions_in([self.on_start, *self.flow, *self.resources.values()]))
 
     def _runnable(self) -> Scenario:
         self.validate_names()
@@ -273,11 +276,3 @@ def scale_warnings(layout: Layout) -> list[str]:
     doubts = (finding for finding in layout.findings if finding.code == "doubtful-scale")
     plan = layout.source.file or "the plan"
     return [f"The scale of {plan} is doubtful. {as_text([doubt])}" for doubt in doubts]
-
-
-def _has_functions(value: Any) -> bool:
-    if isinstance(value, Spec):
-        value = dict(value)
-    if isinstance(value, dict):
-        value = list(value.values())
-    return any(map(_has_functions, value)) if isinstance(value, list) else callable(value)

@@ -21,7 +21,7 @@ from floorflow.arrivals.moments import (
 )
 from floorflow.arrivals.table import Cell, Column, Table
 from floorflow.arrivals.values import Values, as_text, is_length_of_time, is_number
-from netcore.model.calendar import DAY, WEEK
+from netcore.results.clock import DAY, WEEK
 
 MAX_NUMBER = 1e9
 """A number this large is a Unix time or a packed date, not a time from the start of a run."""

@@ -7,14 +7,16 @@ from functools import reduce, singledispatch
 
 from netcore.checks.situations import Held, Mishap, Situation, homes_of, require_routes, travel
 from netcore.engine import branching, grouping, network_blocks, selections, sources
+from netcore.engine.blocks import Delay
 from netcore.engine.clock import INFINITY
 from netcore.engine.group_queue import GroupQueue
 from netcore.engine.network import Ways
 from netcore.engine.requests import Option, Seize
 from netcore.engine.run import Block
-from netcore.engine.services import PoolService
+from netcore.engine.services import PoolService, Service
 from netcore.engine.stations import Station
 from netcore.engine.units import MOVING, ORDINARY, PORTABLE
+from netcore.engine.values import ByType
 
 MAX_SITUATIONS = 5000
 """A flow that allows more is followed only so far; the run itself reports the rest."""
@@ -44,7 +46,10 @@ class Journeys:
 
     def _through(self, block: Block, now: Situation) -> list[Situation]:
         try:
-            return [now] if now.opaque else _after(block, now)
+            if now.opaque:
+                return [now]
+            _require_values(block, now)
+            return _after(block, now)
         except Mishap as mishap:
             self.mishaps.setdefault(block, []).append((now, mishap))
             return [] if mishap.sure else [replace(now, opaque=True)]
@@ -213,6 +218,21 @@ def _release(block: selections.Release, now: Situation) -> list[Situation]:
             ways = _fetched(unit, carrier) if unit.pool.kind == PORTABLE else unit.ways
             require_routes(unit.pool.name, ways, unit.nodes, homes_of(unit.pool), unit.is_blind)
     return [replace(now, held=tuple(u for n, u in enumerate(now.held) if n not in chosen))]
+
+
+def _require_values(block: Block, now: Situation) -> None:
+    """Those given by entity type must cover each type that comes."""
+    values = {}
+    if isinstance(block, Delay):
+        values["time"] = block.time
+    elif isinstance(block, Service | PoolService):
+        values["time"] = block.work.time
+    elif isinstance(block, GroupQueue) and block.visits:
+        values["visits"] = block.visits[0].probability
+    for key, value in values.items():
+        if isinstance(value.for_type(now.kind), ByType):
+            message = f"`{key}` has nothing for the entity type '{block.run.type_names[now.kind]}'."
+            raise Mishap("invalid-flow", message, "Add that type, or a `default`.")
 
 
 def _fetched(load: Held, carrier: Held) -> Ways:

@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator
 
 from netcore.checks.journeys import Journeys
-from netcore.engine.queues import Hold, Queue
+from netcore.checks.slips import likely_slips
 from netcore.engine.requests import Seize
 from netcore.engine.sources import Exit
 from netcore.layout.findings import Severity
 from netcore.model.problems import Problem
 from netcore.wiring.assembly import Assembly
-from netcore.wiring.lookahead import stations_after
 
 
 def flow_problems(assembly: Assembly) -> list[Problem]:
@@ -20,11 +19,10 @@ def flow_problems(assembly: Assembly) -> list[Problem]:
         *_mishaps(assembly, journeys),
         *_requests_beyond_capacity(assembly),
         *_reservation_risks(assembly, journeys),
-        *_queues_before_nothing(assembly),
     ]
     if journeys.complete and not problems:
         problems += [*_unused_blocks(assembly, journeys), *_no_way_out(assembly, journeys)]
-    return problems
+    return [*problems, *likely_slips(assembly)]
 
 
 def _mishaps(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:
@@ -88,18 +86,6 @@ def _always_overtakes(block: Seize, other: Seize) -> bool:
     if ours is None or not ours.is_fixed() or (theirs is not None and not theirs.is_fixed()):
         return False
     return ours.constant > (0.0 if theirs is None else theirs.constant)
-
-
-def _queues_before_nothing(assembly: Assembly) -> Iterator[Problem]:
-    for name, block in assembly.flow.blocks.items():
-        if isinstance(block, Queue) and not isinstance(block, Hold) and not stations_after(block):
-            yield Problem(
-                assembly.flow.sites[name].key,
-                "Nobody ever waits in this Queue, as the block after it takes everyone at once.",
-                "idle-queue",
-                "warning",
-                "Put it just before a Service, a Seize or a Hold.",
-            )
 
 
 def _unused_blocks(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:

@@ -127,7 +127,3 @@ class GroupQueue(Station):
                 if visit.backlog() < best.backlog():
                     best = visit
         return best
-
-    def turn_away(self, waiter: Waiter) -> None:
-        waiter.entity.take_note(self)
-        super().turn_away(waiter)

@@ -8,7 +8,7 @@ from typing import Final
 from netcore.engine.clock import INFINITY, TIMEOUT, Action, Fault
 from netcore.engine.lines import Line, Waiter
 from netcore.engine.movers import place_like
-from netcore.engine.run import MEMBERS, ON_DEPARTURE, Block, Entity, EntityType, Run
+from netcore.engine.run import ABSORBED, MEMBERS, ON_DEPARTURE, Block, Entity, EntityType, Run
 from netcore.engine.sources import how_many
 from netcore.engine.stations import Station
 from netcore.engine.values import Value
@@ -81,18 +81,19 @@ class Batch(Gathering):
         batch.priority = max([member.priority for member in members])
         batch.set_attribute("size", float(len(members)))
         place_like(batch, members[0])
-        for member in members:
-            run.current = member
-            if self.permanent:
-                run.remove(member)
-            else:
+        if self.permanent:
+            batch.note(ABSORBED, {self.kind.index: -1.0})  # it is only its members
+            for member in members:
+                run.absorb(member, batch)
+        else:
+            for member in members:
                 self._stow(member)
-        if not self.permanent:
             batch.note(MEMBERS, members)
             run.inside.add(-1.0)  # its members count instead
         self.resume_soon(batch)
 
     def _stow(self, member: Entity) -> None:
+        self.run.current = member
         if member.visitor is not None:
             member.visitor.leave()
         if self.run.watcher is not None:
@@ -260,6 +261,5 @@ class Assemble(Gathering):
                 return
             entities = self.gather(waiters)
             for part in entities[1:]:
-                self.run.current = part
-                self.run.remove(part)
+                self.run.absorb(part, entities[0])
             self.resume_soon(entities[0])

@@ -108,7 +108,12 @@ class Seize(Station):
         return None
 
     def could_start(self, entity: Entity) -> bool:
-        return self.requests.ticket != DEFERRED and self.available(entity) is not None
+        if self.requests.ticket == DEFERRED:
+            return False
+        if self.available(entity) is not None:
+            return True
+        options = [] if self.preempts == NEVER else self.options_for(entity)
+        return len([o for o in options if _victims(o, self.priority_of(entity)) is not None]) > 0
 
     def free_starts(self) -> float:
         if self.requests.ticket == DEFERRED:
@@ -179,7 +184,6 @@ class Seize(Station):
 
     def turn_away(self, waiter: Waiter) -> None:
         self.requests.reconsider()
-        waiter.entity.take_note(self)
         super().turn_away(waiter)
 
 

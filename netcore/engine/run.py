@@ -17,6 +17,8 @@ STEPS_IN_NO_TIME: Final = 100_000
 
 # Keys of an entity's notes. Blocks also keep notes of their own, under themselves.
 MEMBERS: Final = "members"  # the entities in a batch
+ABSORBED: Final = "absorbed"  # by type, how many more than itself it stands for
+REFUSED: Final = "refused"  # it left a queue unserved, and has started nowhere since
 ON_DEPARTURE: Final = "on departure"  # an Action to fire when it leaves the model
 
 
@@ -143,6 +145,18 @@ class Passage(Block):
         return self.next
 
 
+class Outcome:
+    """Those who left in one way, and those who had become part of them."""
+
+    def __init__(self, type_names: list[str]) -> None:
+        self.entities = Sums(type_names)
+        self.absorbed = Sums(type_names)
+
+    def reset(self) -> None:
+        self.entities.reset()
+        self.absorbed.reset()
+
+
 class Run:
     """The state that all the parts of one run share."""
 
@@ -152,7 +166,8 @@ class Run:
         self.type_names = type_names
         self.watcher: Watcher | None = None
         self.inside = Level(self.clock)
-        self.discarded = Sums(type_names)
+        self.served = Outcome(type_names)
+        self.unserved = Outcome(type_names)
         self.tallies: list[Tally] = []
         self.departures_left = -1  # the run stops when this reaches 0
         self.joined = 0  # numbers the places in all lines, in order of arrival
@@ -199,6 +214,16 @@ class Run:
             entity.notes = None
             if action is not None:
                 action.fire()
+
+    def absorb(self, part: Entity, whole: Entity) -> None:
+        """The part is no more, but the shares served and unserved will count it with the whole."""
+        stands_for: dict[int, float] = whole.noted(ABSORBED) or {}
+        own: dict[int, float] = part.noted(ABSORBED) or {}
+        for kind, count in [*own.items(), (part.type.index, 1.0)]:
+            stands_for[kind] = stands_for.get(kind, 0.0) + count
+        whole.note(ABSORBED, stands_for)
+        self.current = part
+        self.remove(part)
 
     def depart(self, entity: Entity) -> None:
         """It leaves the model, served or not."""

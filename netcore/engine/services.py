@@ -54,7 +54,7 @@ class Servers(Station):
         self.kept.reset()
 
     def levels(self) -> dict[str, Level]:
-        return {"queue": self.queue, "busy": self.busy}
+        return {"queue": self.waiting, "busy": self.busy}
 
     def measures(self) -> Measures:
         measures = super().measures()
@@ -139,7 +139,7 @@ class PoolService(Seize):
 
     def levels(self) -> dict[str, Level]:
         own = {"busy": self.busy} if self.own_pool is None else self.own_pool.levels()
-        return {"queue": self.queue, **own}
+        return {"queue": self.waiting, **own}
 
     def measures(self) -> Measures:
         measures = super().measures()

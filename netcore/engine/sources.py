@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from netcore.engine.clock import ARRIVAL, INFINITY, Fault
-from netcore.engine.run import MEMBERS, Block, Entity, EntityType, Run
+from netcore.engine.run import ABSORBED, MEMBERS, REFUSED, Block, Entity, EntityType, Run
 from netcore.engine.tallies import Level, Measures, Sums, Tally, share
 from netcore.engine.units import release
 from netcore.engine.values import Value
@@ -110,16 +110,30 @@ class Source(Block):
 class Exit(Block):
     """A way out of the model. A batch that takes it ends, and its members leave one by one."""
 
+    def __init__(self, run: Run, name: str) -> None:
+        super().__init__(run, name)
+        self.serves: bool | None = False  # with None, all but those who come from a refusal
+
     def enter(self, entity: Entity) -> Block | None:
         members: list[Entity] | None = entity.noted(MEMBERS)
+        refused = entity.noted(REFUSED) is not None
         self.before_leaving(entity)
         if members is None:
+            is_served = not refused if self.serves is None else self.serves
+            outcome = self.run.served if is_served else self.run.unserved
+            outcome.entities.by_type[entity.type.index] += 1
+            absorbed: dict[int, float] | None = entity.noted(ABSORBED)
+            if absorbed is not None:
+                for kind, count in absorbed.items():
+                    outcome.absorbed.by_type[kind] += count
             self.run.depart(entity)
             self.count(entity)
         else:
             self.run.inside.add(1.0)  # the batch itself was never counted
             self.run.remove(entity)
             for member in members:
+                if refused:
+                    member.note(REFUSED, True)
                 self.resume_soon(member)
                 if self.run.watcher is not None:
                     self.run.watcher.happened(member, "enter")
@@ -130,8 +144,7 @@ class Exit(Block):
 
     def before_leaving(self, entity: Entity) -> None: ...
 
-    def count(self, entity: Entity) -> None:
-        raise NotImplementedError
+    def count(self, entity: Entity) -> None: ...
 
 
 class Sink(Exit):
@@ -170,9 +183,6 @@ class Discard(Exit):
 
     def before_leaving(self, entity: Entity) -> None:
         release(entity, list(entity.units), 0.0, True)
-
-    def count(self, entity: Entity) -> None:
-        self.run.discarded.by_type[entity.type.index] += 1
 
 
 def how_many(number: float) -> int:

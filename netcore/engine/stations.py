@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from netcore.engine.clock import INFINITY, TIMEOUT, UNSET, Decision
+from netcore.engine.clock import INFINITY, TIMEOUT, UNSET, Action, Decision, Fault
 from netcore.engine.lines import Line, Waiter
-from netcore.engine.run import Block, Entity, Run
+from netcore.engine.run import REFUSED, Block, Entity, Run
 from netcore.engine.tallies import Level, Measures, Sums, Tally, share
 from netcore.engine.values import Value
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from netcore.engine.units import Unit
 
 SEAT: Final = "seat"
+DOORSTEP: Final = "doorstep"
 
 
 class Seat:
@@ -26,6 +27,23 @@ class Seat:
         self.units = units
         self.server = server
         self.is_kept = False
+
+
+class Doorstep(Action):
+    """A blocked entity that keeps no server is waiting for this station and for nothing else, so
+    its wait and its patience run from now. It fires when the patience is over."""
+
+    def __init__(self, station: Station, entity: Entity) -> None:
+        super().__init__()
+        self._station = station
+        self._entity = entity
+        self.since = station.clock.now
+        self.deadline = station.deadline_for(entity)
+        if self.deadline < INFINITY:
+            station.clock.at(self.deadline, self, TIMEOUT)
+
+    def fire(self) -> None:
+        self._station.give_up_outside(self._entity)
 
 
 class Station(Block):
@@ -45,6 +63,7 @@ class Station(Block):
         self.is_watched = False  # by those, or by blocked entities
         self.line = Line()
         self.queue = Level(run.clock)
+        self.waiting = self.queue  # the queue, and with blocking also those on the doorstep
         self.blocked: deque[Entity] = deque()
         self.held_up = 0  # how many are in the queue or blocked before it
         self.waits = run.new_tally()
@@ -95,6 +114,10 @@ class Station(Block):
 
     # The way through.
 
+    def block_when_full(self) -> None:
+        self.blocks_upstream = self.is_watched = True
+        self.waiting = Level(self.clock)
+
     def can_start(self, entity: Entity) -> bool:
         return not self.held_up and self.could_start(entity)
 
@@ -106,6 +129,8 @@ class Station(Block):
 
     def start(self, entity: Entity, wait: float) -> Block | None:
         self.waits.add(entity, wait)
+        if entity.notes is not None:
+            entity.take_note(REFUSED)
         if self.on_start is not None:
             self.on_start(entity)
         return self.begin(entity)
@@ -137,16 +162,32 @@ class Station(Block):
 
     def turn_away(self, waiter: Waiter) -> None:
         self.remove(waiter, "unserved")
-        self._lost.by_type[waiter.entity.type.index] += 1
+        self._lose(waiter.entity)
+
+    def give_up_outside(self, entity: Entity) -> None:
+        self.blocked.remove(entity)
+        self.held_up -= 1
+        self.waiting.add(-1.0)
+        entity.take_note(DOORSTEP)
+        if self.run.watcher is not None:
+            self.run.watcher.happened(entity, "unserved")
+        self._lose(entity)
+
+    def _lose(self, entity: Entity) -> None:
+        self._lost.by_type[entity.type.index] += 1
+        entity.take_note(self)
+        entity.note(REFUSED, True)
         if self.is_watched:
             self.clock.defer(self)
-        self.run.send(waiter.entity, self.unserved)
+        self.run.send(entity, self.unserved)
 
     def remove(self, waiter: Waiter, why: str) -> None:
         waiter.waiting = False
         waiter.ticket = UNSET
         self.held_up -= 1
         self.queue.add(-1.0)
+        if self.blocks_upstream:
+            self.waiting.add(-1.0)
         run = self.run
         run.current = waiter.entity
         if run.watcher is not None:
@@ -161,14 +202,29 @@ class Station(Block):
         order = -run.joined if self.newest_first else run.joined
         waiter = Waiter(self, entity, self.priority_of(entity), order)
         self.queue.add(1.0)
+        if self.blocks_upstream or self.timeout is not None:
+            self._start_waiting(waiter)
         self.put(waiter)
-        if self.timeout is not None:
-            patience = self.timeout.of(entity)
-            if patience != INFINITY:
-                self.clock.after(patience, waiter, TIMEOUT)
         if run.watcher is not None:
             run.watcher.happened(entity, "wait")
         return waiter
+
+    def _start_waiting(self, waiter: Waiter) -> None:
+        doorstep: Doorstep | None = waiter.entity.take_note(DOORSTEP)
+        if doorstep is not None:
+            doorstep.cancel()
+            waiter.since = doorstep.since
+        elif self.blocks_upstream:
+            self.waiting.add(1.0)
+        deadline = self.deadline_for(waiter.entity) if doorstep is None else doorstep.deadline
+        if deadline < INFINITY:
+            self.clock.at(deadline, waiter, TIMEOUT)
+
+    def deadline_for(self, entity: Entity) -> float:
+        patience = INFINITY if self.timeout is None else self.timeout.of(entity)
+        if not patience >= 0:
+            raise Fault(f"the timeout came out as {patience:g}; it must be a number, 0 or more")
+        return self.clock.now + patience
 
     # Blocking.
 
@@ -201,27 +257,30 @@ class Station(Block):
         seat: Seat | None = entity.noted(SEAT)
         if seat is not None:
             seat.is_kept = True
+        else:
+            entity.note(DOORSTEP, Doorstep(self, entity))
+            self.waiting.add(1.0)
         if self.run.watcher is not None:
             self.run.watcher.happened(entity, "blocked")
 
     # Statistics.
 
     def reset(self) -> None:
-        self.queue.reset()
+        self.waiting.reset()
         self.waits.reset()
         self._lost.reset()
 
     def levels(self) -> dict[str, Level]:
-        return {"queue": self.queue}
+        return {"queue": self.waiting}
 
     def tallies(self) -> dict[str, Tally]:
         return {"wait": self.waits}
 
     def measures(self) -> Measures:
         measures = self.waits.measures("wait")
-        measures["queue_mean"] = self.queue.mean()
-        measures["queue_max"] = self.queue.peak()
-        measures["waiting_at_end"] = float(self.held_up)
+        measures["queue_mean"] = self.waiting.mean()
+        measures["queue_max"] = self.waiting.peak()
+        measures["waiting_at_end"] = self.waiting.value
         for suffix, lost in self._lost.by_suffix().items():
             measures[f"lost{suffix}"] = lost
             measures[f"lost_share{suffix}"] = share(lost, lost + measures[f"count{suffix}"])

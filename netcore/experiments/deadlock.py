@@ -105,7 +105,8 @@ def _fed_by(queue: Queue) -> Station | None:
 
 def _could_be_stuck(each: _Waiting) -> bool:
     """Not if it can time out, or if what it waits for is beyond this analysis or the model."""
-    can_give_up = each.since is not None and (each.queue or each.station).timeout is not None
+    is_patient = each.since is None and each.seat is not None
+    can_give_up = not is_patient and (each.queue or each.station).timeout is not None
     if can_give_up or not isinstance(each.station, Seize | Servers):
         return False
     fits = (all(need.count * SLACK <= need.pool.most for need in o.needs) for o in each.options)

@@ -49,7 +49,7 @@ def _add_gauges(assembly: Assembly, recorder: Recorder) -> None:
         sink.finished = recorder.watch(Level(assembly.run.clock), gauge)
     for name, block in blocks.items():
         if isinstance(block, Station):
-            recorder.watch(block.queue, Gauge(f"Queue: {name}", "queue", of=name))
+            recorder.watch(block.waiting, Gauge(f"Queue: {name}", "queue", of=name))
         if isinstance(block, Servers):
             recorder.watch(block.busy, Gauge(f"{name} busy", "busy", int(block.servers), of=name))
         if isinstance(block, PoolService) and block.own_pool is not None:

@@ -126,6 +126,11 @@ class _Experiment:
         found = warmup.find_warmup(histories, self._scenario.description.time_unit)
         self._scenario = with_warmup(self._scenario, found.time)
         (self._method if found.settled else self._warnings).append(found.finding)
+        if found.time and self._scenario.description.follows_a_schedule():
+            self._warnings.append(
+                "Arrivals or capacities follow a schedule, so the automatic warm-up may have left "
+                "out a real peak. Give `warmup` as a whole number of days or weeks, or as 0."
+            )
 
     def _run_batches(self, asked: int) -> None:
         job = replace(self._job(0), batches=asked, slices=batches.steps_for(asked), times=True)

@@ -2,8 +2,8 @@
 
 import re
 
-DAY = 86_400.0
-WEEK = 7 * DAY
+from netcore.results.clock import DAY, WEEK
+
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CLOCK = r"(\d\d?):([0-5]\d)"
 _DASH = r"\s*(?:-|\u2013|\bto\b)\s*"

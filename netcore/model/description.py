@@ -57,11 +57,17 @@ class Description(Spec):
     def seconds_per_unit(self) -> float:
         return float(UNITS[self.time_unit].size)
 
+    def follows_a_schedule(self) -> bool:
+        return bool(self._schedules())
+
     def goes_by_weekday(self) -> bool:
-        """Does any schedule name a day of the week?"""
-        keys = ("capacity", "amount", "hours", "shifts", "rate", "servers", "open")
+        return any(names_a_day(str(schedule)) for schedule in self._schedules())
+
+    def _schedules(self) -> list[object]:
+        keys = ("capacity", "amount", "hours", "shifts", "rate", "per_hour", "servers", "open")
         parts = (*self.resources.values(), *self.flow)
-        return any(names_a_day(str(getattr(part, key, ""))) for part in parts for key in keys)
+        values = (getattr(part, key, None) for part in parts for key in keys)
+        return [value for value in values if value and isinstance(value, dict | tuple)]
 
     def block_names(self) -> list[str]:
         """Each block's name, with one made up from its type where it has none."""

@@ -217,6 +217,7 @@ class _Compiler:
         tests = [_COMPARISONS[type(op)] for op in node.ops]
         operands = [self._term(each) for each in (node.left, *node.comparators)]
         common_dimension(operands)
+        _refuse_impossible_texts(operands)
         if len(tests) == 1:
             return apply(tests[0], operands)
         return apply(lambda *v: all(map(operator.call, tests, v, v[1:])), operands)
@@ -320,6 +321,16 @@ def _lazy(evaluate: Callable[[Any], Any], terms: list[Term], dimension: Dimensio
 def _draw_one(quantile: Callable[[float], Any], uniform: float) -> float | str:
     value = quantile(uniform)
     return value if isinstance(value, str) else float(value)
+
+
+def _refuse_impossible_texts(operands: list[Term]) -> None:
+    choices = [choice for term in operands for choice in term.choices]
+    for term in operands if choices else ():
+        value = term.evaluate(None) if term.varies == Varies.NEVER else []
+        for text in value if isinstance(value, list) else [value]:
+            if not any(same(text, choice) for choice in choices):
+                advice = suggestion(as_name(text), choices)
+                raise ExpressionError(f"There is no entity type '{as_name(text)}'. {advice}")
 
 
 def _refuse_half_given_units(given: Mapping[str, ast.expr], terms: Mapping[str, Term]) -> None:

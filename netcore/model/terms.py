@@ -33,6 +33,8 @@ class Term:
     varies: Varies
     dimension: Dimension = BARE
     is_text: bool = False
+    choices: tuple[str, ...] = ()
+    """The only texts that it can be, where they are known."""
 
     def draws(self) -> Iterator[Any]:
         """The values of a random term, one by one."""

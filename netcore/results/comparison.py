@@ -19,6 +19,8 @@ def differences(results: Results, baseline: Results) -> Results:
     ]
     shared = "common" if results.seed == baseline.seed else "different"
     warnings = [*results.warnings, *(f"In the baseline: {each}" for each in baseline.warnings)]
+    if results.warmup != baseline.warmup:
+        warnings.append("The warm-ups differ, so counts and other totals cover different periods.")
     if results.seed != baseline.seed:
         warnings.append("The seeds differ, so the intervals are wider than they need be.")
     return Results(

@@ -75,7 +75,8 @@ class Assembly:
     def reset(self) -> None:
         """Forget all statistics so far."""
         self.run.inside.reset()
-        self.run.discarded.reset()
+        self.run.served.reset()
+        self.run.unserved.reset()
         self.context.custom.reset()
         for part in self.context.parts.values():
             part.reset()
@@ -92,7 +93,7 @@ class Assembly:
             for measure, value in part.measures().items()
         }
         metrics |= self.context.custom.metrics()
-        metrics |= self._served_and_unserved(metrics)
+        metrics |= self._served_and_unserved()
         metrics["system.inside"] = self.run.inside.value
         metrics["system.inside_mean"] = self.run.inside.mean()
         metrics["system.duration"] = self.run.clock.now
@@ -123,17 +124,16 @@ class Assembly:
         assert isinstance(self.run.watcher, Surveyor)
         return survey_of(self.flow, self.run.watcher, list(self.context.layouts))
 
-    def _served_and_unserved(self, metrics: dict[str, float]) -> dict[str, float]:
-        refused = self.flow.unserved_sinks()
-        sinks = [name for name, block in self.flow.blocks.items() if isinstance(block, Sink)]
+    def _served_and_unserved(self) -> dict[str, float]:
+        outcomes = {"served": self.run.served, "unserved": self.run.unserved}
+        counts = {word: outcome.entities.by_suffix() for word, outcome in outcomes.items()}
+        absorbed = {word: outcome.absorbed.by_suffix() for word, outcome in outcomes.items()}
         figures = {}
-        for suffix, discarded in self.run.discarded.by_suffix().items():
-            counts = {name: metrics[f"{name}.count{suffix}"] for name in sinks}
-            served = float(sum(count for name, count in counts.items() if name not in refused))
-            left = discarded + sum(counts.values())
-            for word, count in (("served", served), ("unserved", left - served)):
-                figures[f"system.{word}{suffix}"] = count
-                figures[f"system.{word}_share{suffix}"] = share(count, left)
+        for suffix in counts["served"]:
+            with_parts = {word: counts[word][suffix] + absorbed[word][suffix] for word in outcomes}
+            for word, count in with_parts.items():
+                figures[f"system.{word}{suffix}"] = counts[word][suffix]
+                figures[f"system.{word}_share{suffix}"] = share(count, sum(with_parts.values()))
         return figures
 
     def _read_settings(self, quantities: Quantities, site: Site) -> None:

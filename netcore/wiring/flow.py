@@ -43,6 +43,11 @@ class Flow:
                 with context.noting_problems():
                     self._link(self.blocks[name], spec, self.sites[name])
         lookahead.connect_queues(self.blocks.values())
+        refusing = self.unserved_sinks()
+        for name, block in self.blocks.items():
+            if isinstance(block, Sink):
+                stated = getattr(context.specs.get(name), "served", None)
+                block.serves = False if name in refusing else stated
 
     def _add(self, name: str, spec: specs.Block, site: Site) -> None:
         if name in self.sites:

@@ -9,11 +9,11 @@ import numpy as np
 from netcore.engine.clock import Fault
 from netcore.engine.run import Entity
 from netcore.model import blocks
-from netcore.model.calendar import DAY
 from netcore.model.syntax import ExpressionError
 from netcore.model.terms import Term, Varies, as_name
 from netcore.model.units import BARE, SPEED, TIME, Dimension
 from netcore.names import suggestion
+from netcore.results.clock import DAY
 from netcore.wiring.context import Context, Site
 from netcore.wiring.views import unit_view
 
@@ -99,7 +99,8 @@ class Names:
                     f"entity.{name}_. Write that, or rename the column."
                 )
             read, dimension = ENTITY_FIELDS[name]
-            return Term(read, Varies.FREELY, dimension)
+            choices = tuple(self.context.types) if name == "type" else ()
+            return Term(read, Varies.FREELY, dimension, choices=choices)
         if known is not None and name not in known:
             advice = suggestion(name, [*known, *ENTITY_FIELDS], listed=20)
             raise ExpressionError(f"No block gives entities the attribute '{name}'. {advice}")
@@ -145,7 +146,7 @@ class Scope:
 
 def _attribute(entity: Entity, name: str) -> object:
     if entity.attributes is None or name not in entity.attributes:
-        raise Fault(f"it has no attribute '{name}'; add that to its Source's attributes")
+        raise Fault(f"it has no attribute '{name}'; give a value in its Source's `attributes`")
     return _plain(entity.attributes[name])
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from netcore.engine.rotas import Rota
-from netcore.model.calendar import DAY, WEEK, is_clock_time, moments, spans
+from netcore.model.calendar import is_clock_time, moments, spans
 from netcore.model.units import TIME
+from netcore.results.clock import DAY, WEEK
 from netcore.wiring.context import Site
 from netcore.wiring.quantities import Quantities
 

@@ -90,7 +90,8 @@ class Sink(Timed):
 
     type: Literal["Sink"] = "Sink"
     served: bool | None = None
-    """Whether they count as served. By default they do, unless only unserved exits lead here."""
+    """Whether they count as served. By default they do, unless only unserved exits lead here, or
+    they left a queue unserved and have started nowhere since."""
 
     @model_validator(mode="after")
     def _leads_nowhere(self) -> Self:

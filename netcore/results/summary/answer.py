@@ -122,7 +122,10 @@ def _times(figures: Figures) -> Iterator[str]:
         yield f"Those who finished spent {number(stay.mean, 3)} {time} in the system on average."
     for block, limit, met, what in _targets(figures)[:MOST_TARGETS]:
         subject = what.format(quoted(block))
-        yield f"For {percent(met.mean)}, the {subject} met its target of {number(limit)} {time}."
+        whom = percent(met.mean)
+        if figures.of(block).mean("lost"):
+            whom += " of those who were served there"
+        yield f"For {whom}, the {subject} met its target of {number(limit)} {time}."
 
 
 def _losses(figures: Figures) -> Iterator[str]:

@@ -70,6 +70,8 @@ class Bottleneck:
     inside: float
     """The mean number in the system."""
     arrived: float
+    unserved: float
+    """Fewer than were lost at the queues, where they try again."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -92,14 +94,15 @@ def find_bottleneck(figures: Figures) -> Bottleneck | None:
     causes = {b: _causes(figures, [suspects[n] for n in links.waited_for(b)]) for b in queues}
     _find_who_is_kept(figures, links, suspects, causes)
     _lay_blame(figures, suspects, causes)
-    lost = figures.total("lost", list(queues)).mean
+    unserved = (figures.of("system").get("unserved") or figures.total("lost", list(queues))).mean
     case = Bottleneck(
         culprits=(),
         suspects=tuple(sorted(suspects.values(), key=lambda suspect: -suspect.load)),
         queues=queues,
+        unserved=unserved,
         inside=max(figures.of("system").mean("inside_mean"), sum(queues.values())),
         arrived=float(
-            np.fmax.reduce([figures.total("count", figures.names("source")).mean, lost, 0.0])
+            np.fmax.reduce([figures.total("count", figures.names("source")).mean, unserved, 0.0])
         ),
     )
     return replace(case, culprits=_culprits(figures, case))

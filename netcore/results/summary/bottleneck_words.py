@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from netcore.layout.findings import listed
-from netcore.results.digits import percent, rounded
+from netcore.results.digits import number, percent, rounded
 from netcore.results.summary.bottleneck import (
+    CLOSE,
     FULL,
     NOTABLE_HOLD,
     NOTABLE_LOSS,
@@ -47,8 +48,7 @@ def _evidence(culprit: Suspect, case: Bottleneck, subject: str) -> Iterator[str]
         stay = percent(culprit.waiting / case.inside)
         facts.append(f"waiting for it takes up {stay} of the time in the system")
     if culprit.lost > NOTABLE_LOSS * case.arrived:
-        lost = percent(min(culprit.lost / case.arrived, 1))
-        facts.append(f"{lost} of arrivals give up or are turned away for want of it")
+        facts.append(_losses(culprit, case))
     yield f"{', '.join(facts[:-1])}, and {facts[-1]}." if facts[1:] else f"{facts[0]}."
     if culprit.waiting > NOTABLE_LOSS * case.inside:
         yield _whereabouts(culprit, case)
@@ -57,7 +57,7 @@ def _evidence(culprit: Suspect, case: Bottleneck, subject: str) -> Iterator[str]
         if sum(case.queues.values()) <= NOTABLE_LOSS * case.inside:
             yield "Hardly anyone waits yet."
     if culprit.unstable and culprit.load < FULL:
-        yield "The queue keeps growing though it has time to spare, so look at its schedule."
+        yield "The queue keeps growing though it is not fully used, so look at its schedule."
     elif culprit.unstable:
         yield "Work comes faster than it can be done, so the queue keeps growing."
     elif culprit.load < SLACK and culprit.waiting > NOTABLE_WAIT * case.inside:
@@ -73,6 +73,14 @@ def _use(suspect: Suspect) -> str:
     if suspect.changing >= NOTABLE_HOLD:
         words += f" and changing over for {percent(suspect.changing)}"
     return words
+
+
+def _losses(culprit: Suspect, case: Bottleneck) -> str:
+    if case.unserved >= CLOSE * culprit.lost:
+        lost = percent(min(culprit.lost / case.arrived, 1))
+        return f"{lost} of arrivals give up or are turned away for want of it"
+    tries = number(100 * culprit.lost / case.arrived, 3)
+    return f"for every 100 arrivals it turns down {tries} tries that may be made again or elsewhere"
 
 
 def _whereabouts(culprit: Suspect, case: Bottleneck) -> str:

@@ -43,7 +43,8 @@ class Kit:
         if spec.queue_capacity is not None:
             places = quantities.whole(spec.queue_capacity, site / "queue_capacity")
             station.queue_capacity = float(places)
-        station.blocks_upstream = station.is_watched = spec.when_full == "block"
+        if spec.when_full == "block":
+            station.block_when_full()
         station.may_be_blocked = self.can_block
         station.on_start = spec.on_start and as_hook(spec.on_start, self.context)
         self.detail(station.waits, spec, site)
