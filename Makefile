@@ -6,7 +6,7 @@ WITH_COMPILED := PYTHONPATH=$(abspath $(COMPILED))
 SOURCES := $(shell find floorflow importers netcore render samples -type f -not -name '*.pyc')
 PYTEST := $(BIN)/pytest -q -n auto
 
-.PHONY: demo test test-compiled known-answers scaling lint benchmark docs clean
+.PHONY: demo test test-compiled test-no-compiler known-answers scaling lint benchmark docs clean
 
 demo: .venv/installed
 	$(BIN)/floorflow demo clinic -o out/clinic
@@ -21,6 +21,12 @@ test-compiled: $(COMPILED)
 		$(BIN)/floorflow run $$model --json > .venv/plain.json && \
 		$(WITH_COMPILED) $(BIN)/floorflow run $$model --json | cmp - .venv/plain.json || exit 1; \
 	done
+
+test-no-compiler: .venv/installed
+	rm -rf .venv/plain build
+	CC=no-such-compiler $(BIN)/pip install --quiet --no-deps --target .venv/plain .
+	PYTHONPATH=$(abspath .venv/plain) $(BIN)/floorflow --version | grep plain
+	PYTHONPATH=$(abspath .venv/plain) $(BIN)/floorflow run tests/examples/escort.yaml | grep 292.5
 
 known-answers: $(COMPILED)
 	$(WITH_COMPILED) $(PYTEST) -m "full or not full" -rP tests/known_answers tests/simulation/test_known_answers.py

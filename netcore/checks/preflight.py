@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from netcore.checks.journeys import Journeys
 from netcore.checks.slips import likely_slips
+from netcore.engine.grouping import Batch
 from netcore.engine.requests import Seize
 from netcore.engine.sources import Exit
 from netcore.layout.findings import Severity
@@ -19,6 +20,7 @@ def flow_problems(assembly: Assembly) -> list[Problem]:
         *_mishaps(assembly, journeys),
         *_requests_beyond_capacity(assembly),
         *_reservation_risks(assembly, journeys),
+        *_batches_that_cannot_fill(assembly, journeys),
     ]
     if journeys.complete and not problems:
         problems += [*_unused_blocks(assembly, journeys), *_no_way_out(assembly, journeys)]
@@ -79,6 +81,23 @@ def _reservation_risks(assembly: Assembly, journeys: Journeys) -> Iterator[Probl
                     f"Add `reserve: false` here, or seize {held.name} first on its own.",
                 )
                 break
+
+
+def _batches_that_cannot_fill(assembly: Assembly, journeys: Journeys) -> Iterator[Problem]:
+    """Each member brings a unit along, and there are fewer units than a batch has members."""
+    for block, situations in journeys.arrivals.items() if journeys.complete else ():
+        if not isinstance(block, Batch) or block.max_wait >= 0 or block.timeout is not None:
+            continue
+        held = [{unit.pool for unit in each.held if not each.opaque} for each in situations]
+        for pool in (p for p in set.intersection(*held) if p.units and p.most < block.size):
+            yield Problem(
+                (*assembly.flow.sites[block.name].key, "size"),
+                f"A batch of {block.size} can never fill, as each member holds a unit of "
+                f"{pool.name}, which has {pool.most:g}.",
+                "never-served",
+                "warning",
+                "Release it before the Batch, raise its capacity, or give a `max_wait`.",
+            )
 
 
 def _always_overtakes(block: Seize, other: Seize) -> bool:

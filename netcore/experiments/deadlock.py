@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from netcore.engine.grouping import Batch
+from netcore.engine.clock import INFINITY
+from netcore.engine.group_queue import GroupQueue
+from netcore.engine.grouping import FAMILY, Batch, Reunion
 from netcore.engine.pools import Pool
 from netcore.engine.preemption import Recall
 from netcore.engine.queues import LOOK_AHEAD, Hold, Queue
 from netcore.engine.requests import SLACK, Option, Seize
-from netcore.engine.run import Block, Entity, Passage
+from netcore.engine.run import ON_DEPARTURE, Block, Entity, Passage
 from netcore.engine.services import Servers
 from netcore.engine.stations import SEAT, Seat, Station
 from netcore.wiring.assembly import Assembly
@@ -78,7 +80,9 @@ def _stations(assembly: Assembly) -> list[Station]:
 
 def _keeps_holders(station: Station) -> bool:
     """A deadlock needs someone who waits while holding something. Most backlogs have nobody."""
-    matters = station.held_up and isinstance(station, Seize | Servers | Queue)
+    matters = station.held_up and isinstance(
+        station, Seize | Servers | Queue | GroupQueue | Reunion
+    )
     waiters = station.waiters() if matters else ()
     return bool(station.blocked) or any(waiter.entity.units for waiter in waiters)
 
@@ -107,6 +111,8 @@ def _could_be_stuck(each: _Waiting) -> bool:
     """Not if it can time out, or if what it waits for is beyond this analysis or the model."""
     is_patient = each.since is None and each.seat is not None
     can_give_up = not is_patient and (each.queue or each.station).timeout is not None
+    if isinstance(each.station, GroupQueue | Reunion):
+        return each.is_in_line and not can_give_up
     if can_give_up or not isinstance(each.station, Seize | Servers):
         return False
     fits = (all(need.count * SLACK <= need.pool.most for need in o.needs) for o in each.options)
@@ -138,6 +144,7 @@ class _Leftovers:
         self._kept: Counter[Block] = Counter(each.seat.station for each in holders if each.seat)
         self._kept.update(each.entity.block for each in holders if isinstance(each.station, Recall))
         self._queues = Counter(each.station for each in waiting if each.is_in_line)
+        self._families = {each.entity.noted(ON_DEPARTURE) for each in holders}
         for each in holders:
             for pool, count in each.held.items():
                 self._taken[pool] += count
@@ -145,20 +152,35 @@ class _Leftovers:
     def lets_go(self, each: _Waiting) -> bool:
         """Ask in the queue's order, since one that cannot go reserves."""
         station, is_blocked = each.station, each.since is None
+        if isinstance(station, Reunion):
+            return each.entity.noted(FAMILY) not in self._families
+        if isinstance(station, GroupQueue):
+            return any(self._admits(visit.gate) for visit in each.entity.noted(station).remaining)
         if is_blocked and self._queues[station]:
             return self._queues[station] < station.queue_capacity
-        if is_blocked and station.queue_capacity:
+        if (is_blocked and station.queue_capacity) or self._could_start(station, each.options):
             return True
-        if isinstance(station, Servers):
-            return self._kept[station] < station.servers
-        claims = [self._claims(option) for option in each.options]
-        for option, claim in zip(each.options, claims, strict=True):
-            if all(claim[need.pool] >= need.count * SLACK for need in option.needs):
-                return True
         if self._reserving and each.is_in_line and isinstance(station, Seize) and station.reserves:
+            claims = map(self._claims, each.options)
             for pool, count in max(claims, key=lambda claim: sum(claim.values())).items():
                 self._taken[pool] += count
         return False
+
+    def _could_start(self, station: Station, options: list[Option]) -> bool:
+        if isinstance(station, Servers):
+            return self._kept[station] < station.servers
+        return any(
+            all(self._claims(option)[need.pool] >= need.count * SLACK for need in option.needs)
+            for option in options
+        )
+
+    def _admits(self, gate: Station | None) -> bool:
+        """Could a group queue send anyone there? Yes, where that cannot be told."""
+        if not isinstance(gate, Seize | Servers) or 0 < gate.queue_capacity < INFINITY:
+            return True
+        options = gate.options if isinstance(gate, Seize) else []
+        too_big = any(need.count > need.pool.most for each in options for need in each.needs)
+        return too_big or self._could_start(gate, options)
 
     def _claims(self, option: Option) -> Stock:
         free = {need.pool: need.pool.most - self._taken[need.pool] for need in option.needs}

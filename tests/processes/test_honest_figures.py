@@ -129,3 +129,40 @@ def test_those_who_try_again_are_not_reported_as_turned_away():
     page = results_page(results, {})
     assert "turns down 400 tries" in page  # 8 + 7 + ... + 1 refusals of 9 arrivals
     assert "100% of those who were served there" in page
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        [ff.Split(copies_to="work", next="both"), ff.Combine(name="both", next="out")],
+        [ff.GroupQueue(visits={"entity": {"work": 1}}, next="out")],
+    ],
+    ids=["for its copy", "in a group queue"],
+)
+def test_holding_what_one_waits_for_is_a_deadlock_while_the_rest_moves_on(middle):
+    way_back = "both" if len(middle) > 1 else None
+    flow = [
+        ff.Source(at=[0]),
+        ff.Seize(resources="crane"),
+        *middle,
+        ff.Service(name="work", resources="crane", time=1, next=way_back),
+        ff.Release(name="out"),
+        ff.Source(interarrival=1),
+        DONE,
+    ]
+    model = ff.Model(
+        resources={"crane": {"capacity": "cranes"}},
+        parameters={"cranes": 1},
+        flow=flow,
+        run={"duration": 9},
+    )
+    with pytest.raises(ff.RunError, match=r"(?s)Deadlock.*entity 1 holds crane"):
+        model.run()
+    assert model.run(parameters={"cranes": 2})["system.inside"].mean == 0
+
+
+def test_a_batch_larger_than_the_pool_that_its_members_hold_is_pointed_out():
+    steps = ff.Seize(resources="cart"), ff.Batch(size=3), ff.Unbatch(), ff.Release()
+    flow = ff.Source(at=[0] * 3), *steps, DONE
+    assert findings(*flow, resources={"cart": {"capacity": 2}}) == [("warning", "never-served")]
+    assert findings(*flow, resources={"cart": {"capacity": 3}}) == []
