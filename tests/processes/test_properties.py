@@ -15,7 +15,7 @@ import floorflow as ff
 
 STEPS = {"enter": "E", "wait": "w", "start": "s", "blocked": "b", "interrupted": "i"}
 STEPS |= {"unserved": "u", "leave": "L"}
-STAY = r"E(b?w[su])?(is)*"
+STAY = r"E(b?w[su]|bu)?(is)*"
 LIFE = re.compile(rf"(({STAY})+L)+")
 """Each wait and each interruption ends once. Only a batch's members come back after leaving."""
 
