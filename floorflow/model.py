@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
-    BeforeValidator,
     Field,
     PrivateAttr,
     ValidatorFunctionWrapHandler,
@@ -32,7 +31,7 @@ from netcore.model.blocks import Source, Table
 from netcore.model.description import Description
 from netcore.model.problems import Key, Locator, ModelError, Problem, as_text
 from netcore.model.settings import AUTO
-from netcore.model.spec import Name, Names, Spec, at_key
+from netcore.model.spec import FileName, Name, Names, Spec, at_key
 from netcore.names import suggestion
 from netcore.results.estimates import Results
 from netcore.results.trace import Trace
@@ -45,14 +44,10 @@ Time = str | float
 """A number in the model's time unit, a quantity such as "10 min", or a time of day, "09:30"."""
 
 
-def _path_text(value: object) -> object:
-    return fspath(value) if isinstance(value, PathLike) else value
-
-
 class Plan(Spec):
     """A drawing or layout file, and how to read it."""
 
-    file: Annotated[str, BeforeValidator(_path_text)]
+    file: FileName
     """In a model file, relative to that file."""
     scale: float | None = None
     """Metres per unit of the drawing."""

@@ -18,7 +18,6 @@ LOOSE: Final = 2
 LOOSE_AND_THERE: Final = 3
 LOOSE_AND_ELSEWHERE: Final = 4
 
-BEST: Final = 3
 NOWHERE: Final = -1
 
 
@@ -44,9 +43,9 @@ class Selection:
         return self._one_of(self.entries[0], entity, NOWHERE, None)
 
     def fit(self, attached: bool, there: bool) -> int:
-        """How well a unit suits, up to BEST."""
+        """How well a unit suits; more is better."""
         if self.preferred == ANY:
-            return BEST
+            return 0
         placed = self.preferred < LOOSE_AND_THERE or there == (self.preferred == LOOSE_AND_THERE)
         return 2 * int(placed) + int(attached == (self.preferred == ATTACHED))
 

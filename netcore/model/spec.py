@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import (
@@ -81,6 +82,10 @@ def _way_on(value: object) -> object:
     return name
 
 
+def _path_text(value: object) -> object:
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
 
@@ -95,6 +100,7 @@ def _place(value: object) -> object:
 
 
 Name = Annotated[str, BeforeValidator(_name)]
+FileName = Annotated[str, BeforeValidator(_path_text)]
 PartName = Annotated[Name, AfterValidator(_metric_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
 """One name or a list."""

@@ -1,16 +1,17 @@
 """The blocks that need no plan."""
 
 from collections.abc import Callable
-from os import PathLike, fspath
-from typing import Annotated, Any, Literal, Self
+from os import PathLike
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from netcore.model.blocks.bases import Block, Seizing, Timed, Waiting
 from netcore.model.pools import Breakdown
 from netcore.model.spec import (
     Expression,
+    FileName,
     Formula,
     Formulas,
     Name,
@@ -29,7 +30,7 @@ from netcore.results.trace import Look
 class Table(Spec):
     """A CSV or XLSX file of [arrivals](arrival-tables.md)."""
 
-    file: Annotated[str, BeforeValidator(lambda v: fspath(v) if isinstance(v, PathLike) else v)]
+    file: FileName
     """In a model file, relative to that file."""
     sheet: Name | None = None
     """Which sheet of a workbook."""
